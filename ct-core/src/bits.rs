@@ -1,0 +1,55 @@
+//! Sets of small numbers, packed in words.
+
+/// A set of numbers below a fixed bound.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bits(pub(crate) Box<[u64]>);
+
+impl Bits {
+    pub(crate) fn new(bound: usize) -> Self {
+        Self(vec![0; bound.div_ceil(64)].into())
+    }
+
+    #[inline(always)]
+    pub(crate) fn has(&self, number: usize) -> bool {
+        self.0[number >> 6] >> (number & 63) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, number: usize) {
+        self.0[number >> 6] |= 1 << (number & 63);
+    }
+
+    pub(crate) fn insert_all(&mut self, numbers: &[u32]) {
+        let mut rest = numbers;
+        while let [number, tail @ ..] = rest {
+            self.insert(*number as usize);
+            rest = tail;
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The members, ascending.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().enumerate().flat_map(|(at, &word)| ones(word).map(move |bit| at * 64 + bit))
+    }
+
+    /// The numbers below `bound` that are not members, ascending.
+    pub(crate) fn absent(&self, bound: usize) -> impl Iterator<Item = usize> {
+        let words = self.0.iter().enumerate();
+        words
+            .flat_map(|(at, &word)| ones(!word).map(move |bit| at * 64 + bit))
+            .take_while(move |&n| n < bound)
+    }
+}
+
+/// The positions of the bits that are set in `word`, ascending.
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then_some(word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
+}

@@ -1,0 +1,57 @@
+//! How much of what a model asks for some rows cover.
+
+use crate::tuples::Demand;
+use crate::{Error, Model, Row, Schema};
+
+/// The tuples that some rows cover, of those that a model asks for and some valid row contains.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Coverage {
+    /// How many are in one of the rows.
+    pub covered: usize,
+    /// How many are in none.
+    pub missing: usize,
+    /// The first of the missing ones.
+    pub examples: Vec<Schema>,
+}
+
+impl Coverage {
+    /// Measures `rows` at the model's strengths, and lists up to `examples` missing tuples. A row
+    /// that breaks a constraint covers nothing.
+    ///
+    /// # Errors
+    /// When the model is malformed, has no valid row or is past a limit.
+    pub fn measure<'r>(
+        model: &Model,
+        rows: impl IntoIterator<Item = &'r Row>,
+        examples: usize,
+    ) -> Result<Self, Error> {
+        model.space()?;
+        let mut demand = Demand::new(model)?;
+        let mut coverage = Coverage::default();
+        for (rows, part) in demand.sort(rows).iter().zip(&mut demand.parts) {
+            let settled = part.settled(rows);
+            coverage.covered += settled
+                .iter()
+                .zip(&part.waived)
+                .map(|(all, waived)| all.count() - waived.count())
+                .sum::<usize>();
+            part.each_open(&settled, |tuple| {
+                coverage.missing += 1;
+                if coverage.examples.len() < examples {
+                    coverage.examples.push(tuple.iter().copied().collect());
+                }
+                true
+            });
+        }
+        Ok(coverage)
+    }
+
+    /// The covered share, from 0 to 1.
+    pub fn share(&self) -> f64 {
+        if self.missing == 0 {
+            1.0
+        } else {
+            self.covered as f64 / (self.covered + self.missing) as f64
+        }
+    }
+}

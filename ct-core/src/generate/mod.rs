@@ -1,0 +1,136 @@
+//! Covering arrays: the best start that applies, then a search that removes rows.
+
+mod bound;
+mod density;
+mod incidence;
+mod ipog;
+mod search;
+mod tally;
+
+use crate::dice::Dice;
+use crate::tuples::{Demand, Part};
+use crate::{Error, Model, Row, Schema, ValueId};
+pub(crate) use density::dense_row;
+use search::Search;
+
+/// The most rows that the largest factors of a model may need.
+pub const MAX_ROWS: usize = 1_000_000;
+
+/// How to look for an array. The same model and settings give the same rows on every platform.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Generator {
+    /// Another seed gives another array.
+    pub seed: u64,
+    /// Multiplies the search budget. At 0 there is no search.
+    pub effort: u32,
+    /// Caps the budget before `effort` multiplies it, for callers that run unoptimised.
+    pub frugal: bool,
+    /// What the array is for.
+    pub purpose: Purpose,
+}
+
+/// What the outcomes of an array's rows are to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Whether some t-way interaction is faulty.
+    Covering,
+    /// Which one it is, if there is one: no two lie in the same rows.
+    Locating,
+    /// The same, and also that there are several: no interaction's rows lie within another's.
+    Detecting,
+}
+
+impl Default for Generator {
+    fn default() -> Self {
+        Self { seed: 0, effort: 1, frugal: false, purpose: Purpose::Covering }
+    }
+}
+
+/// Valid rows that cover every tuple that a model asks for and that some valid row contains.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Array {
+    /// The rows, no two alike.
+    pub rows: Vec<Row>,
+    /// No such array has fewer rows than this.
+    pub lower_bound: usize,
+}
+
+impl Array {
+    /// Whether the array is known to be as small as any.
+    pub fn is_optimal(&self) -> bool {
+        self.rows.len() == self.lower_bound
+    }
+}
+
+impl Generator {
+    /// A covering array for `model`.
+    ///
+    /// # Errors
+    /// When the model is malformed, has no valid row, includes an invalid one or is past a limit.
+    pub fn generate(&self, model: &Model) -> Result<Array, Error> {
+        let mut space = model.space()?;
+        let mut demand = Demand::new(model)?;
+        check_size(model)?;
+        let mut included = vec![Vec::new(); demand.parts.len()];
+        for (at, schema) in model.included.iter().enumerate() {
+            let row = space.complete(schema).ok_or(Error::ImpossibleInclude(at))?;
+            let (part, schema) = demand.place(schema, &row);
+            included[part].push(schema);
+        }
+        let dice = &mut Dice::new(self.seed);
+        let favourites = favourites(model);
+        let (mut inner, mut lower_bound) = (Vec::new(), 0);
+        for (part, included) in demand.parts.iter_mut().zip(&included) {
+            let mut array = self.cover(part, included, dice);
+            if favourites.iter().any(|values| !values.is_empty()) {
+                array.rows = Search::new(part, array.rows, included, dice).favour(&favourites);
+            }
+            inner.extend(array.rows);
+            lower_bound += array.lower_bound;
+        }
+        if inner.is_empty() {
+            inner.extend(space.complete(&Schema::default()));
+        }
+        let mut seen = std::collections::BTreeSet::new();
+        let rows =
+            inner.into_iter().map(|row| demand.outer(row)).filter(|row| seen.insert(row.clone()));
+        Ok(Array { rows: rows.collect(), lower_bound: lower_bound.max(1) })
+    }
+
+    fn cover(&self, part: &mut Part, included: &[Schema], dice: &mut Dice) -> Array {
+        let mut rows = ipog::grow(part, included, dice);
+        let lower_bound = bound::lower_bound(part, &rows);
+        if rows.len() > lower_bound && self.effort > 0 {
+            let budget = self.budget(part);
+            rows = Search::new(part, rows, included, dice).shrink(lower_bound, budget);
+        }
+        Array { rows, lower_bound }
+    }
+
+    /// How many tuples the search may touch.
+    fn budget(&self, part: &Part) -> u64 {
+        let tuples: u64 = part.layers.iter().map(|layer| layer.size as u64).sum();
+        (tuples * 200).min(if self.frugal { 10_000_000 } else { 500_000_000 })
+            * u64::from(self.effort)
+    }
+}
+
+fn check_size(model: &Model) -> Result<(), Error> {
+    let count = model.rows_without_constraints();
+    if count > MAX_ROWS as u128 {
+        Err(Error::TooLarge { count, what: "rows", limit: MAX_ROWS })
+    } else {
+        Ok(())
+    }
+}
+
+/// For each factor, the values that weigh more than its lightest, heaviest first.
+fn favourites(model: &Model) -> Vec<Vec<ValueId>> {
+    let of_factor = |factor: &crate::Factor| {
+        let lightest = factor.values.iter().map(|value| value.weight).min().unwrap_or(1);
+        let mut values = factor.values_where(|value| value.weight > lightest);
+        values.sort_by_key(|&value| std::cmp::Reverse(factor.values[usize::from(value)].weight));
+        values
+    };
+    model.factors.iter().map(of_factor).collect()
+}

@@ -1,0 +1,323 @@
+//! Weighted tabu search: drop the row that matters least, repair the coverage, and repeat.
+
+use super::incidence::Incidence;
+use super::tally::Tally;
+use crate::dice::Dice;
+use crate::solve::Solver;
+use crate::tuples::Part;
+use crate::{Choice, FactorId, Row, Schema, ValueId};
+
+/// What a step costs besides the tuples that it touches, in tuples.
+const STEP_WORK: u64 = 100;
+
+/// A covering array that is being shrunk.
+pub(super) struct Search<'a> {
+    solver: &'a mut Solver,
+    dice: &'a mut Dice,
+    tally: Tally<'a>,
+    incidence: Incidence,
+    rows: Box<[Box<[ValueId]>]>,
+    /// The numbers of the rows that have not been dropped, ascending.
+    alive: Vec<usize>,
+    /// For each of the first rows, the cells that an included schema fixes.
+    pinned: Box<[Box<[bool]>]>,
+    /// For each row and factor, the step at which the cell may change again.
+    tabu_until: Box<[u64]>,
+    width: usize,
+    step: u64,
+    /// For each choice of the picked tuple, the rows that lack only that, each with its gain.
+    moves: Box<[Vec<(usize, i64)>]>,
+    picked: Vec<Choice>,
+}
+
+/// A change of one cell.
+#[derive(Clone, Copy)]
+struct Move {
+    row: usize,
+    choice: Choice,
+    score: i64,
+    tabu_until: u64,
+}
+
+impl<'a> Search<'a> {
+    /// `rows` must cover `part`, and start with one row for each of `included`.
+    pub(super) fn new(
+        part: &'a mut Part,
+        rows: Vec<Row>,
+        included: &[Schema],
+        dice: &'a mut Dice,
+    ) -> Self {
+        let width = part.solver.levels().len();
+        let tally = Tally::new(&part.layers, &part.waived, &rows, width);
+        let mut incidence = Incidence::new(part.solver.levels());
+        for (id, row) in rows.iter().enumerate() {
+            row.iter()
+                .enumerate()
+                .for_each(|(factor, &value)| incidence.toggle(id, Choice { factor, value }));
+        }
+        let pinned =
+            |schema: &Schema| (0..width).map(|factor| schema.value(factor).is_some()).collect();
+        Search {
+            solver: &mut part.solver,
+            dice,
+            moves: vec![Vec::new(); tally.uncovered.stride].into(),
+            tally,
+            incidence,
+            alive: (0..rows.len()).collect(),
+            pinned: included.iter().map(pinned).collect(),
+            tabu_until: vec![0; rows.len() * width].into(),
+            rows: rows.into_iter().map(Vec::into_boxed_slice).collect(),
+            width,
+            step: 0,
+            picked: Vec::new(),
+        }
+    }
+
+    /// The smallest covering array found within `budget`. It stops at `floor` rows.
+    pub(super) fn shrink(mut self, floor: usize, budget: u64) -> Vec<Row> {
+        let mut best = Vec::new();
+        let mut limit = budget;
+        let mut solver_work = self.solver.work();
+        loop {
+            if self.tally.uncovered.tuples.is_empty() {
+                let droppable = self.alive.iter().enumerate().skip(self.pinned.len());
+                let least = droppable.map(|(at, &row)| (self.tally.row_loss(row), at)).min();
+                self.tally.work += (self.alive.len() * self.width / 8) as u64;
+                let Some((loss, at)) = least.filter(|_| self.alive.len() > floor) else {
+                    return self.rows();
+                };
+                if loss > 0 {
+                    best = self.rows();
+                }
+                self.drop_row(at);
+            } else if self.tally.work >= limit {
+                return best;
+            } else {
+                self.take_step();
+                if self.step.is_multiple_of(64) {
+                    let before = std::mem::replace(&mut solver_work, self.solver.work());
+                    limit = limit.saturating_sub(4 * (solver_work - before));
+                }
+            }
+        }
+    }
+
+    /// The rows, with each cell that covers nothing alone set to the first of `favourites` for its
+    /// factor that it can take.
+    pub(super) fn favour(mut self, favourites: &[Vec<ValueId>]) -> Vec<Row> {
+        for row in 0..self.rows.len() {
+            for (factor, values) in favourites.iter().enumerate() {
+                for &value in values {
+                    let choice = Choice { factor, value };
+                    if self.rows[row][factor] == value
+                        || self.tally.loss(row, factor) > 0
+                        || self.is_pinned(row, factor)
+                    {
+                        break;
+                    } else if self.solver.allows_change(&mut self.rows[row], choice) {
+                        self.change(row, choice);
+                        break;
+                    }
+                }
+            }
+        }
+        self.rows()
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        self.alive.iter().map(|&row| self.rows[row].to_vec()).collect()
+    }
+
+    #[inline(always)]
+    fn is_pinned(&self, row: usize, factor: FactorId) -> bool {
+        row < self.pinned.len() && self.pinned[row][factor]
+    }
+
+    fn drop_row(&mut self, at: usize) {
+        let row = self.alive.remove(at);
+        self.tally.remove_row(row, &self.rows[row]);
+        for (factor, &value) in self.rows[row].iter().enumerate() {
+            self.incidence.toggle(row, Choice { factor, value });
+        }
+    }
+
+    fn change(&mut self, row: usize, choice: Choice) {
+        self.incidence.toggle(row, Choice { value: self.rows[row][choice.factor], ..choice });
+        self.incidence.toggle(row, choice);
+        self.tally.change(row, &mut self.rows[row], choice);
+        self.tabu_until[row * self.width + choice.factor] =
+            self.step + 3 + self.dice.below(3) as u64;
+    }
+
+    /// Covers one uncovered tuple, at the least loss.
+    fn take_step(&mut self) {
+        self.step += 1;
+        self.tally.work += STEP_WORK;
+        let position = self.dice.below(self.tally.uncovered.tuples.len());
+        let mut tuple = std::mem::take(&mut self.picked);
+        tuple.clear();
+        tuple.extend_from_slice(self.tally.uncovered.tuple(position));
+        self.list_moves(&tuple);
+        self.add_gains(&tuple);
+        let (valid, blocked) = self.best_moves(&tuple);
+        if valid.is_none_or(|best| best.score <= 0) {
+            self.tally.add_weight(position);
+        }
+        match (valid, blocked) {
+            (Some(best), Some(better))
+                if better.score > best.score
+                    && self.dice.below(crate::tune("REPAIR", 16) as usize) == 0 =>
+            {
+                self.force(better.row, &tuple);
+            }
+            (Some(best), _) => self.change(best.row, best.choice),
+            (None, Some(best)) if self.dice.below(crate::tune("BLOCK", 2) as usize) == 0 => {
+                self.force(best.row, &tuple)
+            }
+            (None, _) if self.dice.below(crate::tune("FORCE", 4) as usize) == 0 => {
+                let rows = [(); 4].map(|()| self.alive[self.dice.below(self.alive.len())]);
+                let loss = |&row: &usize| -> i64 {
+                    let differing =
+                        tuple.iter().filter(|choice| self.rows[row][choice.factor] != choice.value);
+                    differing.map(|choice| self.tally.loss(row, choice.factor)).sum()
+                };
+                self.force(rows.into_iter().min_by_key(loss).expect("four were drawn"), &tuple);
+            }
+            (None, _) => {}
+        }
+        self.picked = tuple;
+    }
+
+    /// Finds the rows that are one cell away from `tuple`.
+    fn list_moves(&mut self, tuple: &[Choice]) {
+        let mut place = 0;
+        while place < tuple.len() {
+            self.moves[place].clear();
+            place += 1;
+        }
+        let (mut block, blocks) = (0, (self.rows.len() + 63) >> 6);
+        self.tally.work += (blocks * tuple.len()) as u64;
+        while block < blocks {
+            let (mut lacking, mut lacking_twice, mut present, mut place) = (0, 0, 0, 0);
+            while place < tuple.len() {
+                let rows = self.incidence.rows(block, tuple[place]);
+                (lacking_twice, lacking, present) =
+                    (lacking_twice | lacking & !rows, lacking | !rows, present | rows);
+                place += 1;
+            }
+            if tuple.len() == 1 {
+                // Dropped rows have no values at all, which one missing value cannot tell.
+                let others = (0..self.solver.levels()[tuple[0].factor] as ValueId)
+                    .map(|value| Choice { value, ..tuple[0] });
+                present = others.fold(0, |rows, other| rows | self.incidence.rows(block, other));
+            }
+            let mut near = present & !lacking_twice;
+            while near != 0 {
+                let row = block * 64 + near.trailing_zeros() as usize;
+                near &= near - 1;
+                let mut place = 0;
+                while self.rows[row][tuple[place].factor] == tuple[place].value {
+                    place += 1;
+                }
+                let factor = tuple[place].factor;
+                self.tally.work += 2;
+                if self.tabu_until[row * self.width + factor] <= self.step
+                    && !self.is_pinned(row, factor)
+                {
+                    self.moves[place].push((row, 0));
+                }
+            }
+            block += 1;
+        }
+    }
+
+    /// Credits each move with the uncovered tuples that it would cover.
+    fn add_gains(&mut self, tuple: &[Choice]) {
+        let uncovered = &self.tally.uncovered;
+        let (opens, choices) = (uncovered.tuples.as_slice(), uncovered.choices.as_slice());
+        let (mut place, mut work) = (0, opens.len() * tuple.len());
+        while place < tuple.len() {
+            let (moves, Choice { factor, value }) =
+                (self.moves[place].as_mut_slice(), tuple[place]);
+            let (mut at, count) = (0, if moves.is_empty() { 0 } else { opens.len() });
+            while at < count {
+                let (start, end) =
+                    (at * uncovered.stride, at * uncovered.stride + opens[at].strength);
+                let mut shared = start;
+                while shared < end
+                    && (choices[shared].factor != factor || choices[shared].value != value)
+                {
+                    shared += 1;
+                }
+                let mut next = if shared < end { moves.len() } else { 0 };
+                work += next;
+                while next > 0 {
+                    next -= 1;
+                    let (row, mut other) = (&*self.rows[moves[next].0], start);
+                    while other < end
+                        && (other == shared || row[choices[other].factor] == choices[other].value)
+                    {
+                        other += 1;
+                    }
+                    if other == end {
+                        moves[next].1 += opens[at].weight;
+                    }
+                }
+                at += 1;
+            }
+            place += 1;
+        }
+        self.tally.work += work as u64;
+    }
+
+    /// The best move that keeps its row valid, and the best that does not. Of equals, the oldest.
+    fn best_moves(&mut self, tuple: &[Choice]) -> (Option<Move>, Option<Move>) {
+        fn beats(challenger: &Move, holder: &Option<Move>) -> bool {
+            let Some(holder) = holder else { return true };
+            challenger.score > holder.score
+                || (challenger.score == holder.score && challenger.tabu_until < holder.tabu_until)
+        }
+        let (mut valid, mut blocked, mut place) = (None, None, 0);
+        while place < tuple.len() {
+            let (choice, mut moves) = (tuple[place], self.moves[place].as_slice());
+            let is_free = !self.solver.constrains(choice);
+            while let [(row, gain), rest @ ..] = moves {
+                let (row, score) = (*row, *gain - self.tally.loss(*row, choice.factor));
+                let candidate = Move {
+                    row,
+                    choice,
+                    score,
+                    tabu_until: self.tabu_until[row * self.width + choice.factor],
+                };
+                if beats(&candidate, &valid) {
+                    if is_free || self.solver.allows_change(&mut self.rows[row], choice) {
+                        valid = Some(candidate);
+                    } else if beats(&candidate, &blocked) {
+                        blocked = Some(candidate);
+                    }
+                }
+                moves = rest;
+            }
+            place += 1;
+        }
+        (valid, blocked)
+    }
+
+    /// Puts `tuple` into `row`, with whatever other changes the constraints demand.
+    fn force(&mut self, row: usize, tuple: &[Choice]) {
+        let mut target = self.rows[row].to_vec();
+        let kept = self.pinned.get(row).map_or(&[][..], |pinned| pinned);
+        let clashes = |choice: &Choice| {
+            self.is_pinned(row, choice.factor) && target[choice.factor] != choice.value
+        };
+        if tuple.iter().any(clashes) || !self.solver.impose(&mut target, tuple, kept) {
+            return;
+        }
+        self.tally.work += self.width as u64;
+        for (factor, &value) in target.iter().enumerate() {
+            if self.rows[row][factor] != value {
+                self.change(row, Choice { factor, value });
+            }
+        }
+    }
+}

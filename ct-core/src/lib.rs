@@ -1,0 +1,62 @@
+//! The engine of ct: covering arrays under constraints, and narrowing of failures to their causes.
+//!
+//! It knows nothing of macros, processes, files or terminals. It takes a [`Model`] and outcomes,
+//! and answers with rows ([`Generator`]) and causes ([`Narrowing`]). To write tests, use the crate
+//! `ct-runtime`; use this one to drive something else.
+//!
+//! ```
+//! use ct_core::{Condition, Coverage, Factor, Generator, Model};
+//!
+//! let mut model = Model::new(vec![
+//!     Factor::new("os", ["linux", "mac", "windows"]),
+//!     Factor::new("tls", ["off", "on"]),
+//!     Factor::new("threads", ["1", "4", "16"]),
+//! ]);
+//! model.constraints.push(Condition::is(0, 2).implies(!Condition::is(2, 2)));
+//!
+//! let array = Generator::default().generate(&model)?;
+//! assert_eq!(array.rows.len(), 8);
+//! assert_eq!(Coverage::measure(&model, &array.rows, 0)?.missing, 0);
+//! # Ok::<(), ct_core::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod bits;
+mod condition;
+mod coverage;
+mod diagnosis;
+mod dice;
+mod duration;
+mod error;
+mod generate;
+mod model;
+mod naming;
+mod narrow;
+mod outcome;
+mod schema;
+mod solve;
+mod tuples;
+mod wire;
+
+pub use condition::Condition;
+pub use coverage::Coverage;
+pub use diagnosis::{
+    Cause, Certainty, Diagnosis, Pattern, Pending, Status, Term, Unexplained, Unsteady,
+};
+pub use duration::parse_duration;
+pub use error::Error;
+pub use generate::{Array, Generator, MAX_ROWS, Purpose};
+pub use model::{Factor, Group, MAX_FACTORS, MAX_STRENGTH, MAX_VALUES, Model, Space, Value};
+pub use naming::nearest_name;
+pub use narrow::{Level, Narrowing, Options, Run};
+pub use outcome::{Failure, Kind, Outcome};
+pub use schema::{Choice, FactorId, Row, Schema, ValueId};
+pub use tuples::MAX_TUPLES;
+
+pub(crate) fn tune<T: std::str::FromStr>(name: &'static str, default: T) -> T {
+    static VARS: std::sync::LazyLock<Vec<(String, String)>> = std::sync::LazyLock::new(|| {
+        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v))).collect()
+    });
+    VARS.iter().find(|(k, _)| k == name).and_then(|(_, v)| v.parse().ok()).unwrap_or(default)
+}

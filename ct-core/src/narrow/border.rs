@@ -1,0 +1,72 @@
+//! The pending schemas of a failing row, by their two borders (Niu et al.).
+//!
+//! A schema is pending when it holds no known cause and is in no passing row. The largest ones are
+//! the row less one value of each cause. The smallest have one value that each passing row lacks.
+
+use super::evidence::Evidence;
+use crate::{FactorId, Pending, Schema, ValueId};
+
+/// The most ways to break the causes of one row that are looked at.
+const MAX_BREAKS: usize = 256;
+
+/// The largest pending schemas of `row`, which holds `causes`.
+pub(super) fn largest(row: &[ValueId], causes: &[&Schema], evidence: &Evidence) -> Vec<Schema> {
+    let factors = |cause: &&Schema| cause.choices().iter().map(|choice| choice.factor).collect();
+    let breaks = hitting_sets(&causes.iter().map(factors).collect::<Vec<_>>(), MAX_BREAKS);
+    let rest = |dropped: Vec<FactorId>| {
+        Schema::of_row(row, (0..row.len()).filter(|id| !dropped.contains(id)))
+    };
+    breaks.into_iter().map(rest).filter(|schema| !evidence.clears(schema)).collect()
+}
+
+/// The pending schemas below `largest`, which is part of `row`, with up to `count` of the smallest.
+pub(super) fn pending(
+    row: &[ValueId],
+    largest: Schema,
+    evidence: &Evidence,
+    count: usize,
+) -> Pending {
+    let lacking = |other: &[ValueId]| {
+        let differing =
+            largest.choices().iter().filter(|choice| other[choice.factor] != choice.value);
+        differing.map(|choice| choice.factor).collect::<Vec<_>>()
+    };
+    let mut differences: Vec<_> =
+        evidence.trials.iter().filter(|t| t.speaks_for(row)).map(|t| lacking(&t.row)).collect();
+    differences.sort_by_key(Vec::len);
+    let smallest = hitting_sets(&differences, 8 * count).into_iter().take(count);
+    Pending { smallest: smallest.map(|factors| Schema::of_row(row, factors)).collect(), largest }
+}
+
+/// Minimal sets that meet every one of `sets`, by Berge's method: all, or `limit` small ones.
+fn hitting_sets(sets: &[Vec<FactorId>], limit: usize) -> Vec<Vec<FactorId>> {
+    let meets = |hitter: &[FactorId], set: &[FactorId]| {
+        hitter.iter().any(|id| set.binary_search(id).is_ok())
+    };
+    let mut hitters = vec![Vec::new()];
+    for (at, set) in sets.iter().enumerate() {
+        let (mut next, missing): (Vec<_>, Vec<_>) =
+            hitters.into_iter().partition(|hitter| meets(hitter, set));
+        for (hitter, &factor) in missing
+            .iter()
+            .flat_map(|hitter| set.iter().take(limit).map(move |id| (hitter, id)))
+            .take(4 * limit)
+        {
+            let mut grown = hitter.clone();
+            grown.push(factor);
+            for place in (0..hitter.len()).rev() {
+                let member = grown.remove(place);
+                if !sets[..=at].iter().all(|set| meets(&grown, set)) {
+                    grown.push(member);
+                }
+            }
+            grown.sort_unstable();
+            next.push(grown);
+        }
+        next.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        next.dedup();
+        next.truncate(limit);
+        hitters = next;
+    }
+    hitters
+}

@@ -1,0 +1,314 @@
+//! From hypotheses and evidence to a [`Diagnosis`] that claims no more than the runs showed.
+
+use super::evidence::{Trial, Verdict};
+use super::theory::Hypothesis;
+use super::{Knowledge, Level, Options, border};
+use crate::dice::Dice;
+use crate::{
+    Cause, Certainty, Choice, Diagnosis, Outcome, Pattern, Pending, Schema, Status, Term,
+    Unexplained, Unsteady, ValueId,
+};
+
+/// How many suspects, smallest pending schemas and pending regions a diagnosis lists.
+const LISTED: usize = 5;
+
+/// How many unexplained rows get suspects.
+const MAX_RANKED: usize = 20;
+
+impl Knowledge {
+    /// `wanted_by` is the level that still has a row to ask for, if any does.
+    pub(super) fn conclude(
+        mut self,
+        options: &Options,
+        wanted_by: Option<Level>,
+        dice: &mut Dice,
+    ) -> Diagnosis {
+        if options.level > Level::Off {
+            self.adopt_probable(dice);
+        }
+        // Skips excuse a gap in a check only when they are understood.
+        if self.is_stuck() || !self.unexplained(true).is_empty() {
+            self.theory.0.retain(Hypothesis::is_fault);
+        }
+        self.drop_needless();
+        let trials = &self.evidence.trials;
+        let count = |matches: fn(&Outcome) -> bool| {
+            trials.iter().filter_map(|t| t.case.as_ref()).filter(|o| matches(o)).count()
+        };
+        let (cases, failed, skipped) = (
+            count(|_| true),
+            count(|o| o.failure().is_some()),
+            count(|o| *o == Outcome::Unresolved),
+        );
+
+        let unsteady: Vec<Unsteady> = trials.iter().filter_map(unsteady).collect();
+        let has_flaked =
+            unsteady.iter().any(|each| each.pattern == Pattern::Flaky) && !options.flaky;
+        let mut causes =
+            self.causes(if has_flaked { Certainty::Likely } else { Certainty::Confirmed });
+        causes.sort_by_key(|cause| std::cmp::Reverse(cause.cases));
+        let has_cause = |trial: &Trial| causes.iter().any(|cause| cause.is_in(&trial.row));
+        let is_open = |t: &&Trial| {
+            t.failure.is_some()
+                && t.pattern().is_none_or(|_| t.failing().is_some())
+                && !has_cause(t)
+        };
+        let open: Vec<&Trial> = trials.iter().filter(is_open).collect();
+        let unexplained =
+            self.describe(&open, if options.level > Level::Off { MAX_RANKED } else { 0 }, dice);
+
+        let is_flaky_case = |t: &Trial| {
+            t.pattern().is_some() && t.case.iter().any(|o| o.failure().is_some()) && !has_cause(t)
+        };
+        let status = if (!options.flaky && !unsteady.is_empty()) || trials.iter().any(is_flaky_case)
+        {
+            Status::Flaky
+        } else if causes.is_empty() && unexplained.is_empty() {
+            if self.evidence.passing().next().is_some() {
+                Status::Passed
+            } else {
+                Status::Incomplete
+            }
+        } else if unexplained.is_empty()
+            && causes.iter().all(|cause| cause.certainty > Certainty::Suspected)
+            && wanted_by.is_none_or(|level| level == Level::Thorough)
+        {
+            Status::Explained
+        } else {
+            Status::Incomplete
+        };
+        let pending = if wanted_by.is_some() && options.level > Level::Off {
+            self.pending()
+        } else {
+            Vec::new()
+        };
+        let (reruns, stopped) = (self.evidence.reruns, wanted_by.is_some());
+        Diagnosis {
+            status,
+            cases,
+            failed,
+            skipped,
+            reruns,
+            causes,
+            unexplained,
+            pending,
+            unsteady,
+            stopped,
+        }
+    }
+
+    /// Accepts what is very probable already, for when narrowing was stopped.
+    fn adopt_probable(&mut self, dice: &mut Dice) {
+        while let open @ [_, ..] = &self.unexplained(false)[..]
+            && let Some(origin) = open.iter().find(|trial| trial.is_verified())
+            && let (Some(signature), []) =
+                (origin.failing(), &self.theory.faults_in(&origin.row)[..])
+            && let [best, ..] = &self.candidates(origin, open, dice)[..]
+            && best.probability >= 0.7
+        {
+            let schema = Schema::of_row(&origin.row, best.factors.iter().copied());
+            self.theory.accept(
+                &self.model,
+                Hypothesis { schema, signatures: vec![signature], is_guess: false },
+            );
+        }
+    }
+
+    /// Drops each fault whose failing rows all have another, the least seen first.
+    fn drop_needless(&mut self) {
+        let failing: Vec<&Trial> =
+            self.evidence.trials.iter().filter(|trial| trial.failing().is_some()).collect();
+        let mut faults: Vec<Hypothesis> = self.theory.faults().cloned().collect();
+        faults.sort_by_cached_key(|fault| {
+            failing.iter().filter(|trial| fault.schema.is_in(&trial.row)).count()
+        });
+        for fault in faults {
+            if !failing.iter().any(|trial| self.theory.faults_in(&trial.row) == [&fault.schema]) {
+                self.theory.0.retain(|other| *other != fault);
+            }
+        }
+    }
+
+    /// One cause for each fault, with those merged that fail alike and differ in one factor.
+    fn causes(&self, ceiling: Certainty) -> Vec<Cause> {
+        let mut causes: Vec<(Cause, &Hypothesis)> =
+            self.theory.faults().filter_map(|f| Some((self.cause(f, ceiling)?, f))).collect();
+        causes.sort_by_key(|(_, fault)| &fault.schema);
+        let mergeable = |causes: &[(Cause, &Hypothesis)]| {
+            let pairs =
+                (0..causes.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+            pairs.into_iter().find(|&(first, second)| {
+                let ((a, fault_a), (b, fault_b)) = (&causes[first], &causes[second]);
+                super::inquiry::same_factors(&fault_a.schema, &fault_b.schema)
+                    && fault_a
+                        .signatures
+                        .iter()
+                        .any(|signature| fault_b.signatures.contains(signature))
+                    && a.when.iter().zip(&b.when).filter(|(a, b)| a.failing != b.failing).count()
+                        == 1
+            })
+        };
+        while let Some((first, second)) = mergeable(&causes) {
+            let (other, _) = causes.remove(second);
+            let cause = &mut causes[first].0;
+            for (term, other) in cause.when.iter_mut().zip(other.when) {
+                term.failing.extend(other.failing);
+                term.failing.sort_unstable();
+                term.failing.dedup();
+            }
+            cause.alternatives.extend(other.alternatives);
+            cause.certainty = cause.certainty.min(other.certainty);
+        }
+        let several = causes.len() > 1;
+        causes.into_iter().map(|(cause, _)| self.complete(cause, several)).collect()
+    }
+
+    fn cause(&self, fault: &Hypothesis, ceiling: Certainty) -> Option<Cause> {
+        let is_alone = |trial: &&Trial| {
+            trial.failing().is_some() && self.theory.faults_in(&trial.row) == [&fault.schema]
+        };
+        let own = self.evidence.trials.iter().filter(is_alone);
+        let example = own.min_by_key(|trial| {
+            (trial.failing() != Some(fault.signatures[0]), !trial.is_verified())
+        })?;
+        let is_checked =
+            |strength| self.check(fault, strength).is_some_and(|sweep| sweep.is_done());
+        let certainty = match example.is_verified() && is_checked(1) {
+            false if fault.is_guess => return None,
+            false => Certainty::Suspected,
+            true if is_checked(2) => ceiling,
+            true => Certainty::Likely,
+        };
+        let term = |choice: &Choice| Term {
+            factor: choice.factor,
+            failing: vec![choice.value],
+            passing: Vec::new(),
+        };
+        Some(Cause {
+            when: fault.schema.choices().iter().map(term).collect(),
+            alternatives: self.alternatives(&fault.schema),
+            certainty,
+            qualified: false,
+            example: example.row.clone(),
+            failure: example.failure.clone()?,
+            other_failures: Vec::new(),
+            cases: 0,
+        })
+    }
+
+    /// Fills in what depends on all the values of a merged cause.
+    fn complete(&self, mut cause: Cause, is_one_of_several: bool) -> Cause {
+        for trial in self.evidence.passing() {
+            let mut unmet = cause
+                .when
+                .iter_mut()
+                .filter(|term| !term.failing.contains(&trial.row[term.factor]));
+            if let (Some(term), None) = (unmet.next(), unmet.next())
+                && let Err(at) = term.passing.binary_search(&trial.row[term.factor])
+            {
+                term.passing.insert(at, trial.row[term.factor]);
+            }
+        }
+        for trial in &self.evidence.trials {
+            let Some(failure) = trial.failure.as_ref().filter(|_| cause.is_in(&trial.row)) else {
+                continue;
+            };
+            cause.cases +=
+                usize::from(trial.case.iter().any(|outcome| outcome.failure().is_some()));
+            let is_known = cause
+                .other_failures
+                .iter()
+                .chain([&cause.failure])
+                .any(|known| known.signature == failure.signature);
+            if !is_known && trial.is_verified() && self.theory.faults_in(&trial.row).len() == 1 {
+                cause.other_failures.push(failure.clone());
+            }
+        }
+        let avoids_skips = self.theory.0.iter().any(|hypothesis| !hypothesis.is_fault());
+        cause.qualified =
+            is_one_of_several || avoids_skips || !self.model.invalid_tests().is_empty();
+        cause
+    }
+
+    /// Other minimal schemas that the constraints put in exactly the rows that have `schema`.
+    fn alternatives(&self, schema: &Schema) -> Vec<Schema> {
+        let mut space = self.space.clone();
+        let Some(row) = space.complete(schema) else { return Vec::new() };
+        let levels = self.model.levels();
+        let mut forces = |schema: &Schema, choice: Choice| {
+            let others =
+                (0..levels[choice.factor] as ValueId).filter(|&value| value != choice.value);
+            !others
+                .into_iter()
+                .any(|value| space.is_possible(&schema.with(Choice { value, ..choice })))
+        };
+        let choices = row.iter().enumerate().map(|(factor, &value)| Choice { factor, value });
+        let implied = |&choice: &Choice| {
+            self.model.is_active(choice.factor, &row)
+                && (schema.value(choice.factor).is_some() || forces(schema, choice))
+        };
+        let closure: Schema = choices.filter(implied).collect();
+        let mut found = Vec::new();
+        for &replaced in schema.choices() {
+            let mut is_equivalent = |other: &Schema| {
+                schema
+                    .choices()
+                    .iter()
+                    .all(|&c| other.value(c.factor).is_some() || forces(other, c))
+            };
+            let mut other = closure.without(replaced.factor);
+            if is_equivalent(&other) {
+                for choice in closure.choices() {
+                    other = Some(other.without(choice.factor))
+                        .filter(&mut is_equivalent)
+                        .unwrap_or(other);
+                }
+                if !found.contains(&other) {
+                    found.push(other);
+                }
+            }
+        }
+        found
+    }
+
+    fn describe(&self, open: &[&Trial], ranked: usize, dice: &mut Dice) -> Vec<Unexplained> {
+        let describe = |(at, trial): (usize, &&Trial)| {
+            let alike = || {
+                open.iter()
+                    .copied()
+                    .filter(|other| other.verdict == trial.verdict)
+                    .collect::<Vec<_>>()
+            };
+            let is_ranked = at < ranked && trial.verdict != Verdict::Unsure;
+            let candidates =
+                if is_ranked { self.candidates(trial, &alike(), dice) } else { Vec::new() };
+            let suspects = candidates
+                .into_iter()
+                .take(LISTED)
+                .map(|c| (Schema::of_row(&trial.row, c.factors), c.probability));
+            Some(Unexplained {
+                row: trial.row.clone(),
+                failure: trial.failure.clone()?,
+                suspects: suspects.collect(),
+            })
+        };
+        open.iter().enumerate().filter_map(describe).collect()
+    }
+
+    fn pending(&self) -> Vec<Pending> {
+        let failing = self.evidence.trials.iter().filter(|trial| trial.failing().is_some());
+        let regions = failing.flat_map(|Trial { row, .. }| {
+            let largest = border::largest(row, &self.theory.faults_in(row), &self.evidence);
+            largest.into_iter().map(|largest| border::pending(row, largest, &self.evidence, LISTED))
+        });
+        regions.take(LISTED).collect()
+    }
+}
+
+fn unsteady(trial: &Trial) -> Option<Unsteady> {
+    Some(Unsteady {
+        pattern: trial.pattern()?,
+        row: trial.row.clone(),
+        failure: trial.failure.clone()?,
+    })
+}

@@ -1,0 +1,120 @@
+//! Series of reruns that cover a list of tuples: checking a cause, and covering again.
+
+use super::Knowledge;
+use super::evidence::Verdict;
+use super::theory::{self, Hypothesis};
+use crate::bits::Bits;
+use crate::dice::Dice;
+use crate::generate::dense_row;
+use crate::solve::Solver;
+use crate::tuples::{Demand, Layer, Scratch, TupleList, tuple_count};
+use crate::{Choice, Condition, FactorId, Row, Schema};
+
+/// Past this many pairs, a cause is not checked against them and stays `likely`.
+const MAX_PAIRS: u128 = 4_000_000;
+
+/// Tuples to cover, all of them possible in the rows that the solver allows.
+#[derive(Clone)]
+pub(super) struct Sweep {
+    tuples: TupleList,
+    solver: Solver,
+}
+
+impl Sweep {
+    pub(super) fn is_done(&self) -> bool {
+        self.tuples.is_empty()
+    }
+
+    /// A row with many of the tuples that are left, and otherwise like `preferred`.
+    pub(super) fn next_row(&mut self, preferred: &Row, dice: &mut Dice) -> Option<Row> {
+        let row = (!self.is_done())
+            .then(|| dense_row(&self.tuples, &mut self.solver, preferred, dice))?;
+        self.tuples.strike(&row);
+        Some(row)
+    }
+
+    /// Every way of adding `strength` values to `fault` that none of the `failing` rows shows, in
+    /// rows that hold no other hypothesis. `None` if there is no such row, or too many ways.
+    pub(super) fn check(
+        known: &Knowledge,
+        fault: &Hypothesis,
+        strength: usize,
+        failing: &[&Row],
+    ) -> Option<Sweep> {
+        let mut conditions = known.theory.avoidance(|other| other != fault);
+        conditions.push(Condition::contains(&fault.schema));
+        let mut solver = theory::solver(&known.model, &fault.schema, conditions)?;
+        let levels = known.model.levels();
+        let others: Vec<FactorId> =
+            (0..levels.len()).filter(|&id| fault.schema.value(id).is_none()).collect();
+        let mut tuples = TupleList::default();
+        let strength = strength.min(others.len());
+        if tuple_count(others.iter().map(|&id| levels[id]), strength) > MAX_PAIRS {
+            return None;
+        } else if strength > 0 {
+            let layer = Layer::new(others, strength, &levels);
+            let (mut seen, scratch) = (Bits::new(layer.size), &mut Scratch::default());
+            failing.iter().for_each(|row| seen.insert_all(layer.tuples(row, scratch)));
+            layer.each_absent(&seen, |tuple| {
+                if solver.is_possible(tuple) {
+                    tuples.push(tuple);
+                }
+                true
+            });
+        }
+        Some(Sweep { tuples, solver })
+    }
+
+    /// For one part of the demand: the tuples of cases that no passing row has, since a failure may
+    /// have masked what they do, and each cause with one value changed. Its rows hold no hypothesis.
+    pub(super) fn cover_again(
+        known: &Knowledge,
+        demand: &mut Demand,
+        part: usize,
+    ) -> Option<Sweep> {
+        let mut solver = demand.restricted(part, &known.theory.avoidance(|_| true))?;
+        let trials = &known.evidence.trials;
+        let passing =
+            demand.sort(known.evidence.passing().map(|trial| &trial.row)).swap_remove(part);
+        let masked =
+            trials.iter().filter(|trial| trial.case.is_some() && trial.verdict != Verdict::Pass);
+        let masked = demand.sort(masked.map(|trial| &trial.row)).swap_remove(part);
+        let part = &demand.parts[part];
+
+        let mut tuples = TupleList::default();
+        let scratch = &mut Scratch::default();
+        for (layer, mut settled) in part.layers.iter().zip(part.settled(&passing)) {
+            let mut in_cases = Bits::new(layer.size);
+            masked.iter().for_each(|row| in_cases.insert_all(layer.tuples(row, scratch)));
+            settled
+                .0
+                .iter_mut()
+                .zip(&in_cases.0)
+                .for_each(|(settled, in_cases)| *settled |= !in_cases);
+            layer.each_absent(&settled, |tuple| {
+                if solver.is_possible(tuple) {
+                    tuples.push(tuple);
+                }
+                true
+            });
+        }
+        for sibling in known.theory.faults().flat_map(|fault| siblings(known, &fault.schema)) {
+            if !known.evidence.clears(&sibling) && solver.is_possible(sibling.choices()) {
+                tuples.push(sibling.choices());
+            }
+        }
+        Some(Sweep { tuples, solver })
+    }
+}
+
+/// `schema` with one factor at another valid value.
+fn siblings<'a>(known: &'a Knowledge, schema: &'a Schema) -> impl Iterator<Item = Schema> + 'a {
+    schema.choices().iter().flat_map(move |&own| {
+        let invalid = known.model.value(own).invalid;
+        let values = known.model.factors[own.factor].values_where(|value| value.invalid == invalid);
+        values
+            .into_iter()
+            .filter(move |&value| value != own.value)
+            .map(move |value| schema.with(Choice { value, ..own }))
+    })
+}

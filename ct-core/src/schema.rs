@@ -1,0 +1,93 @@
+//! Rows, and the parts of rows that coverage and diagnosis talk about.
+
+/// A factor's position in its [`Model`](crate::Model).
+pub type FactorId = usize;
+
+/// A value's position in its [`Factor`](crate::Factor).
+pub type ValueId = u16;
+
+/// One value for every factor, in the model's order.
+pub type Row = Vec<ValueId>;
+
+/// One factor set to one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Choice {
+    /// The factor.
+    pub factor: FactorId,
+    /// Its value.
+    pub value: ValueId,
+}
+
+/// Values for some of the factors. A row *contains* a schema when it agrees on all of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Schema(Vec<Choice>);
+
+impl Schema {
+    /// The schema of these `(factor, value)` pairs. Of two values for one factor, the first stands.
+    pub fn new(pairs: impl IntoIterator<Item = (FactorId, ValueId)>) -> Self {
+        pairs.into_iter().map(|(factor, value)| Choice { factor, value }).collect()
+    }
+
+    /// The values that `row` has for `factors`.
+    pub fn of_row(row: &[ValueId], factors: impl IntoIterator<Item = FactorId>) -> Self {
+        Self::new(factors.into_iter().map(|factor| (factor, row[factor])))
+    }
+
+    /// The choices, in the order of their factors.
+    pub fn choices(&self) -> &[Choice] {
+        &self.0
+    }
+
+    /// How many factors have a value.
+    pub fn degree(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The value of `factor`, if it has one.
+    pub fn value(&self, factor: FactorId) -> Option<ValueId> {
+        self.0.binary_search_by_key(&factor, |choice| choice.factor).ok().map(|at| self.0[at].value)
+    }
+
+    /// Whether `row` contains this schema.
+    pub fn is_in(&self, row: &[ValueId]) -> bool {
+        agrees(&self.0, row)
+    }
+
+    /// Whether every choice of this schema is also one of `other`.
+    pub fn is_part_of(&self, other: &Schema) -> bool {
+        self.0.iter().all(|choice| other.value(choice.factor) == Some(choice.value))
+    }
+
+    /// This schema with `choice` added, in place of any other value of its factor.
+    #[must_use]
+    pub fn with(&self, choice: Choice) -> Self {
+        std::iter::once(choice).chain(self.0.iter().copied()).collect()
+    }
+
+    /// This schema with no value for `factor`.
+    #[must_use]
+    pub fn without(&self, factor: FactorId) -> Self {
+        Self(self.0.iter().copied().filter(|choice| choice.factor != factor).collect())
+    }
+}
+
+impl FromIterator<Choice> for Schema {
+    fn from_iter<I: IntoIterator<Item = Choice>>(choices: I) -> Self {
+        let mut choices: Vec<Choice> = choices.into_iter().collect();
+        choices.sort_by_key(|choice| choice.factor);
+        choices.dedup_by_key(|choice| choice.factor);
+        Self(choices)
+    }
+}
+
+/// Whether `row` has every one of `choices`.
+pub(crate) fn agrees(choices: &[Choice], row: &[ValueId]) -> bool {
+    let mut rest = choices;
+    while let [choice, tail @ ..] = rest {
+        if row[choice.factor] != choice.value {
+            return false;
+        }
+        rest = tail;
+    }
+    true
+}

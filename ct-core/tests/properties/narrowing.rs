@@ -1,0 +1,183 @@
+use ct_core::{
+    Certainty, Diagnosis, Generator, Kind, Level, Model, Narrowing, Options, Outcome, Row, Run,
+    Schema, Status, ValueId,
+};
+
+use crate::random::{Random, subsets, valid_rows};
+
+/// Faults with their signatures. A row fails with the first that it contains.
+pub(crate) type Faults = Vec<(Schema, usize)>;
+
+pub(crate) fn outcome(faults: &Faults, row: &[ValueId]) -> Outcome {
+    let first = faults.iter().find(|(schema, _)| schema.is_in(row));
+    first.map_or(Outcome::Pass, |(_, signature)| {
+        Outcome::fail(Kind::Panic, signature.to_string(), format!("e{signature}"))
+    })
+}
+
+/// Runs an array and then `jobs` reruns at a time. Returns the diagnosis and every run.
+pub(crate) fn narrow(
+    model: &Model,
+    options: Options,
+    jobs: usize,
+    mut test: impl FnMut(&Row) -> Outcome,
+) -> (Diagnosis, Vec<(Row, Outcome)>) {
+    let array = Generator { seed: options.seed, effort: 0, ..Generator::default() }
+        .generate(model)
+        .unwrap();
+    let mut narrowing = Narrowing::new(model, options).unwrap();
+    let (mut log, mut rows, mut run) = (Vec::new(), array.rows, Run::Case);
+    while !rows.is_empty() {
+        for row in rows {
+            let outcome = test(&row);
+            narrowing.tell(&row, outcome.clone(), run);
+            log.push((row, outcome));
+        }
+        (rows, run) = (std::iter::from_fn(|| narrowing.ask()).take(jobs).collect(), Run::Rerun);
+    }
+    (narrowing.diagnosis(), log)
+}
+
+pub(crate) fn thorough(seed: u64) -> Options {
+    Options { level: Level::Thorough, seed, ..Options::default() }
+}
+
+pub(crate) fn schemas(diagnosis: &Diagnosis) -> Vec<Schema> {
+    let mut schemas: Vec<Schema> =
+        diagnosis.causes.iter().flat_map(|cause| cause.schemas()).collect();
+    schemas.sort();
+    schemas
+}
+
+fn subject(seed: u64) -> Option<(Model, Vec<Row>, Faults)> {
+    let random = &mut Random::new(seed);
+    let model = random.model();
+    let fault = |random: &mut Random| {
+        let degree = random.within(1, 3);
+        (random.schema(&model.levels(), degree), random.within(0, 2))
+    };
+    let faults = (0..random.within(1, 4)).map(|_| fault(random)).collect();
+    let valid = valid_rows(&model);
+    (!valid.is_empty()).then_some((model, valid, faults))
+}
+
+#[test]
+fn no_reported_cause_contradicts_a_run() {
+    for (seed, (model, valid, faults)) in (0..500).filter_map(|seed| Some((seed, subject(seed)?))) {
+        let random = &mut Random::new(!seed);
+        let level = *random.pick(&[Level::Check, Level::Normal, Level::Thorough]);
+        let options = Options {
+            level,
+            reruns: *random.pick(&[0, 3, 10, 1_000, 1_000]),
+            seed,
+            ..Options::default()
+        };
+        let skipped = random.chance(0.3).then(|| random.schema(&model.levels(), 2));
+        let test = |row: &Row| {
+            if skipped.iter().any(|s| s.is_in(row)) {
+                Outcome::Unresolved
+            } else {
+                outcome(&faults, row)
+            }
+        };
+        let (diagnosis, log) = narrow(&model, options.clone(), random.within(1, 3), test);
+
+        assert!(log.iter().all(|(row, _)| valid.contains(row)), "seed {seed}");
+        assert_eq!(diagnosis.cases + diagnosis.reruns, log.len(), "seed {seed}");
+        assert!(diagnosis.reruns <= options.reruns.min(400), "seed {seed}");
+        let passes = |schema: &Schema| {
+            log.iter().any(|(row, outcome)| *outcome == Outcome::Pass && schema.is_in(row))
+        };
+        for schema in schemas(&diagnosis) {
+            assert!(!passes(&schema), "seed {seed}: {schema:?} passed");
+            assert!(
+                schema.choices().iter().all(|c| passes(&schema.without(c.factor))),
+                "seed {seed}: {schema:?} is not minimal"
+            );
+        }
+        for (row, _) in log.iter().filter(|(_, outcome)| outcome.failure().is_some()) {
+            let has_cause = diagnosis.causes.iter().any(|cause| cause.is_in(row));
+            assert!(
+                has_cause != diagnosis.unexplained.iter().any(|open| open.row == *row),
+                "seed {seed}"
+            );
+            assert!(has_cause || diagnosis.status == Status::Incomplete, "seed {seed}");
+            assert!(options.reruns < 1_000 || diagnosis.status == Status::Explained, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_certainty_is_backed_by_the_runs_it_names() {
+    for (seed, (model, valid, faults)) in (0..300).filter_map(|seed| Some((seed, subject(seed)?))) {
+        let (diagnosis, log) = narrow(
+            &model,
+            Options { reruns: 3 + seed as usize % 30, ..thorough(seed) },
+            1,
+            |row| outcome(&faults, row),
+        );
+        let all = schemas(&diagnosis);
+        for cause in diagnosis.causes.iter().filter(|cause| cause.certainty > Certainty::Suspected)
+        {
+            for schema in cause.schemas() {
+                let others: Vec<usize> =
+                    (0..model.factors.len()).filter(|&id| schema.value(id).is_none()).collect();
+                let sets =
+                    subsets(&others, if cause.certainty == Certainty::Confirmed { 2 } else { 1 });
+                let is_only_cause =
+                    |row: &&Row| all.iter().all(|other| other.is_in(row) == (*other == schema));
+                for (row, set) in valid
+                    .iter()
+                    .filter(is_only_cause)
+                    .flat_map(|row| sets.iter().map(move |set| (row, set)))
+                {
+                    let tuple = Schema::of_row(row, set.iter().copied());
+                    assert!(
+                        log.iter().any(|(run, _)| schema.is_in(run) && tuple.is_in(run)),
+                        "seed {seed}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn thorough_causes_are_nearly_always_true_ones() {
+    let (mut reported, mut wrong) = (0, 0);
+    for (seed, (model, valid, faults)) in (0..500).filter_map(|seed| Some((seed, subject(seed)?))) {
+        let (diagnosis, _) = narrow(&model, thorough(seed), 1, |row| outcome(&faults, row));
+        assert!(
+            diagnosis.causes.iter().all(|cause| cause.certainty == Certainty::Confirmed),
+            "seed {seed}"
+        );
+        for schema in schemas(&diagnosis) {
+            reported += 1;
+            wrong += usize::from(
+                valid.iter().any(|row| schema.is_in(row) && outcome(&faults, row) == Outcome::Pass),
+            );
+        }
+    }
+    assert!(reported > 500 && wrong * 200 <= reported, "{wrong} of {reported} are wrong");
+}
+
+#[test]
+fn a_single_fault_is_named_exactly() {
+    for seed in 0..100 {
+        let random = &mut Random::new(seed);
+        let levels: Vec<usize> = (0..random.within(3, 14)).map(|_| random.within(2, 4)).collect();
+        let fault = random.schema(&levels, 1 + seed as usize % 2);
+        let faults = vec![(fault.clone(), 0)];
+        let (diagnosis, _) = narrow(
+            &Model::with_levels(&levels),
+            Options { seed, ..Options::default() },
+            1,
+            |row| outcome(&faults, row),
+        );
+        assert_eq!(
+            (schemas(&diagnosis), diagnosis.status),
+            (vec![fault], Status::Explained),
+            "seed {seed}"
+        );
+    }
+}

@@ -1,0 +1,164 @@
+//! Combinatorial testing: run a few dozen cases instead of thousands, and be told which values
+//! cause a failure.
+//!
+//! [`#[combinatorial]`](combinatorial) expands a test into the rows of a covering array, so that
+//! every pair of values (or every `t` of them) meets in some case. When a case fails, reruns narrow
+//! it to its minimal cause, and `cargo test` prints that after its own last line.
+//!
+//! ```
+//! use ct_runtime::{Values, combinatorial};
+//!
+//! #[derive(Values, Debug, Clone, Copy)]
+//! enum Os { Linux, Mac, Windows }
+//!
+//! #[combinatorial(threads = [1, 4, 16], level = 0..=3, require(os == Os::Windows => threads != 16))]
+//! fn connects(os: Os, tls: bool, threads: usize, level: u8) {
+//!     assert!(threads > 0, "{os:?} {tls} {level}");
+//! }
+//! # fn main() {}
+//! ```
+//!
+//! That needs no set-up. For a process for each case, real skips and failures first, put the tests in
+//! a file under `tests/` with `harness = false` and call `ct_runtime::main!()` there.
+
+mod body;
+mod case;
+mod conclude;
+mod current;
+mod isolate;
+mod journal;
+mod ledger;
+mod lifecycle;
+mod process;
+mod replay;
+mod report;
+mod role;
+#[cfg(feature = "runner")]
+mod runner;
+mod session;
+mod shell;
+mod suite;
+
+pub use ct_macros::Values;
+/// # Values
+///
+/// | Written | Meaning |
+/// |---|---|
+/// | `n = [1, 4]`, or `#[values(1, 4)]` on the parameter | Any expressions, labelled by their source text |
+/// | `doc = [readme: include_str!("a.md"), empty: ""]` | Labels of your own |
+/// | `n = 0..=3` | A range with literal bounds |
+/// | `T = [u8, u64]`, `N = [1, 8]` | Type and const generics |
+/// | `options = flags[Options::TABLES, Options::MATH]` | An on/off factor for each; the parameter collects those that are on |
+/// | nothing | For `bool`, an enum with [`Values`], and an `Option` of either |
+///
+/// # Options
+///
+/// | Written | Meaning |
+/// |---|---|
+/// | `t = 3` | Cover every combination of so many factors. The default is 2 |
+/// | `require(a => b != 1)`, `forbid(a && b == 1)` | Constraints |
+/// | `only_if(compress, level, dict)` | These factors count only where the condition holds |
+/// | `strength(3, a, b, c, d)` | Another strength for some factors |
+/// | `include(a = true, b = 4)` | A whole or partial row that must be a case |
+/// | `invalid(level = [200])` | Error inputs, at most one in a row |
+/// | `weight(b = 4, 5)` | Prefer a value, and run it earlier |
+/// | `known(a && b == 4, expected = "text")` | A known bug: avoided, but for one case that must fail |
+/// | `locating` | A larger array whose outcomes alone single out one faulty interaction |
+/// | `isolate`, `timeout("5s")` | A process for each case |
+/// | `serial` | The cases never overlap, even across processes |
+/// | `flaky` | Repeat runs before believing them |
+/// | `narrow(off)`, `narrow(normal)`, `reruns(400)` | Less narrowing |
+/// | `seed(7)`, `effort(10)` | Another array; more search for a smaller one |
+///
+/// Other attributes, such as `#[tokio::test]` and `#[should_panic]`, go below this one.
+pub use ct_macros::combinatorial;
+/// ```
+/// # use ct_runtime::combinatorial;
+/// use std::net::Shutdown;
+///
+/// ct_runtime::values!(Shutdown { Read, Write, Both });
+///
+/// #[combinatorial]
+/// fn shuts_down(how: Shutdown, twice: bool) {}
+/// # fn main() {}
+/// ```
+pub use ct_macros::values;
+pub use current::row_name;
+#[cfg(feature = "runner")]
+pub use runner::{Conclusion, run};
+
+/// Leaves the row unresolved unless `condition` holds: it neither passes nor fails.
+///
+/// Use it for what only the running test can know. What the values alone decide is better written
+/// as a constraint, which costs no coverage.
+///
+/// ```
+/// # use ct_runtime::{assume, combinatorial};
+/// #[combinatorial(threads = [1, 4, 64])]
+/// fn scales(threads: usize, pinned: bool) {
+///     assume!(!pinned || threads <= std::thread::available_parallelism().unwrap().get());
+/// }
+/// # fn main() {}
+/// ```
+#[macro_export]
+macro_rules! assume {
+    ($condition:expr $(,)?) => {
+        $crate::__private::assume($condition)
+    };
+}
+
+/// Defines `main` as the runner, in a file under `tests/` that has `harness = false`.
+///
+/// A `#[test]` in such a file would never run, so it is a compile error.
+#[cfg(feature = "runner")]
+#[macro_export]
+macro_rules! main {
+    () => {
+        // This catches the tests that other macros write, which a look at the source cannot.
+        #[allow(unused_imports)]
+        use $crate::__private::refuse_test as test;
+
+        fn main() -> ::std::process::ExitCode {
+            $crate::run().exit_code()
+        }
+    };
+}
+
+/// What expansions need. Not part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use ct_core::Level;
+    pub use ct_macros::{__refuse_test as refuse_test, __resume as resume};
+    pub use inventory::submit;
+
+    pub use crate::body::{Verdict, assume};
+    pub use crate::replay::Origin;
+    pub use crate::suite::{Body, Case, Entry, Registration, Settings, Suite};
+
+    /// Answers for a type without `Values` that it has no variants to tell.
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __no_values {
+        ([$($resume:tt)*] $($state:tt)*) => { $($resume)*! { $($state)* () } };
+    }
+
+    /// Holds the fallback under the name that an expansion looks for.
+    pub mod no_values {
+        pub use crate::__no_values as __CtValues;
+    }
+
+    /// The value of a `flags[..]` parameter.
+    pub fn collect_flags<Flags: FromIterator<Flag>, Flag, const N: usize>(
+        flags: [Option<Flag>; N],
+    ) -> Flags {
+        flags.into_iter().flatten().collect()
+    }
+}
+
+/// What `cargo-ct` shares with the test harnesses. Not part of the API.
+#[doc(hidden)]
+pub mod __shared {
+    pub use crate::process::{Capture, Finished, Output, run as run_child};
+    pub use crate::report::{Json, Report, Style};
+    pub use crate::shell::{command_line, quote};
+}

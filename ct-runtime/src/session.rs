@@ -1,0 +1,103 @@
+//! The cases that have run in this process, and when their functions are concluded.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::conclude::{Conclusion, Harness, conclude, forget_report};
+use crate::journal::Journal;
+use crate::ledger::Ledger;
+use crate::lifecycle::START;
+use crate::report::warn;
+use crate::role::{ROLE, Role};
+use crate::suite::Suite;
+
+type Ledgers = BTreeMap<&'static str, (&'static Suite, Ledger)>;
+
+static LEDGERS: Mutex<Ledgers> = Mutex::new(BTreeMap::new());
+
+/// Whether a replay has found its function.
+pub(crate) static HAS_REPLAYED: AtomicBool = AtomicBool::new(false);
+
+fn ledgers() -> MutexGuard<'static, Ledgers> {
+    LEDGERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn record(suite: &'static Suite, entries: Ledger) {
+    ledgers().entry(suite.module).or_insert_with(|| (suite, Ledger::default())).1.append(entries);
+}
+
+/// Concludes every function that has run. Returns false if that found a failure beyond the cases'.
+pub(crate) fn finish_all(harness: Harness) -> bool {
+    let ledgers = std::mem::take(&mut *ledgers());
+    let finished =
+        ledgers.into_values().map(|(suite, mut ledger)| finish(suite, &mut ledger, harness, true));
+    finished.filter(|is_green| !is_green).count() == 0
+}
+
+/// Concludes `suite` from inside one of its cases, for where there is no exit hook.
+pub(crate) fn finish_early(suite: &'static Suite) -> bool {
+    let mut ledgers = ledgers();
+    let Some((_, ledger)) = ledgers.get_mut(suite.module) else { return true };
+    finish(suite, ledger, Harness::Libtest, false)
+}
+
+fn finish(suite: &'static Suite, own: &mut Ledger, harness: Harness, is_last_chance: bool) -> bool {
+    let failed_here = own.has_failed();
+    let journal =
+        Journal::open(suite).and_then(|journal| Some((journal.exchange(own).ok()?, journal)));
+    let all = journal.as_ref().map_or(&*own, |(all, _)| all);
+    let mut rows: Vec<_> = all.cases().map(|record| &record.row).collect();
+    rows.sort();
+    rows.dedup();
+    let is_complete = rows.len() == suite.array_size();
+    let is_final = is_complete || (is_last_chance && START.variable("NEXTEST_RUN_ID").is_none());
+    let keeps_report_current = all.has_failed() && START.variable("CT_REPORT").is_some();
+    if !(failed_here
+        || keeps_report_current
+        || (is_final && all.has_skipped() && !all.has_failed()))
+    {
+        if is_complete && !all.has_failed() {
+            forget_report(suite);
+        }
+        return true;
+    }
+    let is_seen = failed_here || !all.has_failed();
+    let Some((all, journal)) = journal else {
+        let Conclusion { added, is_green } = conclude(suite, own, harness, is_seen);
+        own.append(added);
+        return is_green;
+    };
+    // Another process may have narrowed while this one waited.
+    let _turn = journal.lock_narrowing();
+    let all = journal.exchange(&Ledger::default()).unwrap_or(all);
+    let Conclusion { added, is_green } = conclude(suite, &all, harness, is_seen);
+    let _ = journal.exchange(&added);
+    is_green
+}
+
+#[cfg(all(unix, not(miri)))]
+pub(crate) fn has_exit_work() -> bool {
+    match *ROLE {
+        Role::Child(_) => false,
+        Role::Replay => true,
+        Role::Tests => !ledgers().is_empty() || !crate::current::running().is_empty(),
+    }
+}
+
+/// Runs as the process exits. Returns false if the exit status must say that the tests failed.
+#[cfg(all(unix, not(miri)))]
+pub(crate) fn at_exit() -> bool {
+    let running: Vec<&str> =
+        crate::current::running().iter().map(|current| current.suite.name()).collect();
+    if let Some(name) = running.first() {
+        warn(&format!(
+            "the process exited while `{name}` was running; if a case does that, add `isolate` to find out which"
+        ));
+        return false;
+    } else if matches!(*ROLE, Role::Replay) && !HAS_REPLAYED.load(Ordering::Relaxed) {
+        warn(&crate::replay::nothing_matched());
+        return false;
+    }
+    finish_all(Harness::Libtest)
+}

@@ -1,0 +1,10 @@
+//! What the attribute accepts, as tests that pass. Expansions must also be clean under these lints.
+
+#![forbid(unsafe_code)]
+#![deny(clippy::pedantic)]
+
+mod constraints;
+mod functions;
+mod options;
+mod rows;
+mod values;

@@ -1,0 +1,70 @@
+//! The runner's command line, and tests that must not vanish under it.
+
+use crate::project::{Project, RUNNER};
+use crate::reports::FAULTS;
+
+#[test]
+fn the_runner_takes_libtests_arguments() {
+    let project = Project::new("arguments", FAULTS);
+    let [libtest, runner] = ["libtest", "own-runner"].map(|target| project.binary(target));
+    let summary = |binary, arguments: &str| {
+        let ran =
+            project.run(project.command(binary).args(arguments.split(' ')).env("CT_NARROW", "off"));
+        let counts = ran
+            .text
+            .lines()
+            .find_map(|line| line.strip_prefix("test result: ")?.split("; finished").next());
+        let listed = ran.text.lines().filter(|line| line.ends_with(": test"));
+        (ran.code, counts.map(String::from), listed.map(String::from).collect::<Vec<_>>())
+    };
+    let lines = [
+        "sound constrained",
+        "sound --no-capture",
+        "sound --exact",
+        "--skip cause --skip=constrained",
+        "--ignored",
+        "sound one_cause --skip case_001 --test-threads=1 -q",
+        "--list",
+        "--list --format terse --ignored",
+        "sound --color never --show-output --include-ignored --test",
+    ];
+    for line in lines {
+        assert_eq!(summary(&runner, line), summary(&libtest, line), "{line}");
+    }
+}
+
+#[test]
+fn the_runner_shows_output_only_for_failures_and_in_colour_only_if_asked() {
+    let project = Project::new("capture", FAULTS);
+    project
+        .cargo(RUNNER)
+        .says("noise from size")
+        .never_says("noise from a sound case")
+        .never_says("\x1b[");
+    project.cargo(&format!("{RUNNER} -- sound --show-output")).says("noise from a sound case");
+    project.cargo(&format!("{RUNNER} -- --color always")).says("\x1b[1;31m");
+}
+
+#[test]
+fn the_runner_honours_the_thread_variable() {
+    let source = include_str!("../fixtures/unruly.rs");
+    let project = Project::new("threads", &source.replace("serial, ", ""));
+    project.cargo_with(&[("RUST_TEST_THREADS", "1")], &format!("{RUNNER} takes_turns")).passes();
+    project
+        .cargo_with(
+            &[("RUST_TEST_THREADS", "6"), ("CT_NARROW", "off")],
+            &format!("{RUNNER} takes_turns"),
+        )
+        .fails();
+}
+
+#[test]
+fn a_plain_test_under_the_runner_is_a_compile_error() {
+    let project = Project::new("vanishing", "");
+    project.cargo(RUNNER).fails().says("nothing was tested");
+    project.write("tests/deep/mod.rs", "mod inner { #[tokio::test] async fn far_away() {} }");
+    project.write("tests/own-runner.rs", &format!("{FAULTS}\nmod deep;\nct_runtime::main!();"));
+    project.cargo(RUNNER).says("fn far_away` in tests").says("could not compile");
+    project.write("tests/own-runner.rs", "ct_runtime::main!();\n#[test] fn plain() {}");
+    project.cargo(RUNNER).says("could not compile");
+}
