@@ -2,10 +2,10 @@
 //!
 //! ```text
 //! cargo bench --bench generation -- --models FOLDER [--pict BINARY] [--only SUITE,…]
-//!     [--effort N] [--seed N] [--each true] [--write FOLDER]
+//!     [--effort N] [--seed N] [--frugal true] [--each true] [--write FOLDER]
 //! ```
 //!
-//! `--each` prints every model. `--write` keeps each model and array, for another checker.
+//! `--frugal` uses the attribute's budget; time that with `--profile dev`. `--each` prints every model. `--write` keeps each model and array, for another checker.
 
 #[path = "support/clock.rs"]
 mod clock;
@@ -39,15 +39,28 @@ struct Suite {
 }
 
 fn main() {
-    let Some(folder) = flag::<PathBuf>("models") else { return eprintln!("generation: give --models FOLDER") };
-    let generator = Generator { effort: flag("effort").unwrap_or(1), seed: flag("seed").unwrap_or(0), ..Generator::default() };
-    println!("| Models | t | Rows | CPU s | PICT rows | PICT CPU s | Rows ratio | Time ratio |\n|---|---|---|---|---|---|---|---|");
-    for suite in suites(&folder).into_iter().filter(|suite| flags::is_selected(&format!("{} t{}", suite.name, suite.strength))) {
+    let Some(folder) = flag::<PathBuf>("models") else {
+        return eprintln!("generation: give --models FOLDER");
+    };
+    let generator = Generator {
+        effort: flag("effort").unwrap_or(1),
+        seed: flag("seed").unwrap_or(0),
+        frugal: flag("frugal").unwrap_or(false),
+        ..Generator::default()
+    };
+    println!(
+        "| Models | t | Rows | CPU s | PICT rows | PICT CPU s | Rows ratio | Time ratio |\n|---|---|---|---|---|---|---|---|"
+    );
+    for suite in suites(&folder)
+        .into_iter()
+        .filter(|suite| flags::is_selected(&format!("{} t{}", suite.name, suite.strength)))
+    {
         let pict = flag::<PathBuf>("pict").filter(|_| suite.has_peer);
         let mut total = [0.0; 4];
         for subject in &suite.subjects {
             let (rows, time) = ours(subject, suite.strength, &generator);
-            let (peer_rows, peer_time) = pict.as_ref().map_or((0, 0.0), |pict| theirs(subject, suite.strength, pict));
+            let (peer_rows, peer_time) =
+                pict.as_ref().map_or((0, 0.0), |pict| theirs(subject, suite.strength, pict));
             let figures = [rows as f64, time, peer_rows as f64, peer_time];
             total.iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure);
             if flag("each") == Some(true) && suite.subjects.len() > 1 {
@@ -59,20 +72,39 @@ fn main() {
 }
 
 fn print_line(name: &str, strength: usize, [rows, time, peer_rows, peer_time]: [f64; 4]) {
-    let peer = format!("{peer_rows} | {peer_time:.3} | {:.2} | {:.2}", rows / peer_rows, time / peer_time);
-    println!("| {name} | {strength} | {rows} | {time:.3} | {} |", if peer_rows > 0.0 { &peer } else { "| | |" });
+    let peer =
+        format!("{peer_rows} | {peer_time:.3} | {:.2} | {:.2}", rows / peer_rows, time / peer_time);
+    println!(
+        "| {name} | {strength} | {rows} | {time:.3} | {} |",
+        if peer_rows > 0.0 { &peer } else { "| | |" }
+    );
 }
 
 fn suites(folder: &Path) -> Vec<Suite> {
     let read = |(name, path): (String, PathBuf)| {
         let (model, json) = models::read(&path);
-        Subject { name, levels: model.levels(), forbidden: json["forbidden"].as_array().unwrap().iter().map(models::schema).collect() }
+        Subject {
+            name,
+            levels: model.levels(),
+            forbidden: json["forbidden"].as_array().unwrap().iter().map(models::schema).collect(),
+        }
     };
     let all: Vec<Subject> = models::files(folder, "json").into_iter().map(read).collect();
-    let suite = |name: &str, strength, subjects| Suite { name: name.into(), strength, subjects, has_peer: strength < 5 };
-    let those = |select: &dyn Fn(&str) -> bool| all.iter().filter(|subject| select(&subject.name)).cloned().collect::<Vec<_>>();
+    let suite = |name: &str, strength, subjects| Suite {
+        name: name.into(),
+        strength,
+        subjects,
+        has_peer: strength < 5,
+    };
+    let those = |select: &dyn Fn(&str) -> bool| {
+        all.iter().filter(|subject| select(&subject.name)).cloned().collect::<Vec<_>>()
+    };
     let uniform = |values: usize, factors: usize, strength| {
-        let subject = Subject { name: format!("{values}^{factors}"), levels: vec![values; factors], forbidden: Vec::new() };
+        let subject = Subject {
+            name: format!("{values}^{factors}"),
+            levels: vec![values; factors],
+            forbidden: Vec::new(),
+        };
         suite(&format!("uniform {}", subject.name), strength, vec![subject])
     };
     let mut suites = vec![
@@ -81,9 +113,19 @@ fn suites(folder: &Path) -> Vec<Suite> {
         suite("random", 2, (0..40).map(random).collect()),
         suite("feature models", 2, (0..3).map(feature_model).collect()),
     ];
-    suites.extend([("apache", 3), ("gcc", 3), ("tcas", 4), ("tcas", 5), ("tcas", 6)].map(|(name, t)| suite(name, t, those(&|each| each == name))));
-    suites.extend([(3, 4), (2, 100), (3, 13), (10, 20)].map(|(values, factors)| uniform(values, factors, 2)));
-    suites.extend([(2, 10), (5, 6), (3, 13), (5, 10)].map(|(values, factors)| uniform(values, factors, 3)));
+    suites.extend(
+        [("apache", 3), ("gcc", 3), ("tcas", 4), ("tcas", 5), ("tcas", 6)]
+            .map(|(name, t)| suite(name, t, those(&|each| each == name))),
+    );
+    let mixed =
+        Subject { name: "mixed".into(), levels: [2, 3, 4, 5].repeat(5), forbidden: Vec::new() };
+    suites.extend([2, 3].map(|t| suite("mixed 2^5 3^5 4^5 5^5", t, vec![mixed.clone()])));
+    suites.extend(
+        [(3, 4), (2, 100), (3, 13), (10, 20)].map(|(values, factors)| uniform(values, factors, 2)),
+    );
+    suites.extend(
+        [(2, 10), (5, 6), (3, 13), (5, 10)].map(|(values, factors)| uniform(values, factors, 3)),
+    );
     // PICT derives every implied exclusion first, which it does not finish for these.
     suites[3].has_peer = false;
     suites.retain(|suite| !suite.subjects.is_empty());
@@ -93,19 +135,33 @@ fn suites(folder: &Path) -> Vec<Suite> {
 /// 8 to 60 factors of 2 to 6 values, and a forbidden pair or triple for every third factor.
 fn random(seed: u64) -> Subject {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-    let levels: Vec<usize> = (0..rng.random_range(8..=60)).map(|_| rng.random_range(2..=6)).collect();
-    let forbidden = (0..levels.len() / 3).map(|at| models::random_schema(rng, &levels, 2 + at % 3 / 2)).collect();
+    let levels: Vec<usize> =
+        (0..rng.random_range(8..=60)).map(|_| rng.random_range(2..=6)).collect();
+    let forbidden = (0..levels.len() / 3)
+        .map(|at| models::random_schema(rng, &levels, 2 + at % 3 / 2))
+        .collect();
     Subject { name: format!("random{seed}"), levels, forbidden }
 }
 
 /// 400 on/off features in a tree, and more clauses across it, to a thousand in all.
 fn feature_model(seed: u64) -> Subject {
     let (rng, levels) = (&mut Xoshiro256PlusPlus::seed_from_u64(seed), vec![2; 400]);
-    let mut forbidden: Vec<Schema> = (1..400).map(|child| Schema::new([(child, 1), (rng.random_range(0..child), 0)])).collect();
+    let mut forbidden: Vec<Schema> =
+        (1..400).map(|child| Schema::new([(child, 1), (rng.random_range(0..child), 0)])).collect();
     while forbidden.len() < 1000 {
-        let tuple = models::random_schema(rng, &levels, if forbidden.len().is_multiple_of(8) { 2 } else { 3 });
+        let tuple = models::random_schema(
+            rng,
+            &levels,
+            if forbidden.len().is_multiple_of(8) { 2 } else { 3 },
+        );
         // Turning nothing on stays valid, and so does the root alone.
-        forbidden.extend(tuple.choices().iter().any(|choice| choice.value == 1 && choice.factor > 40).then_some(tuple));
+        forbidden.extend(
+            tuple
+                .choices()
+                .iter()
+                .any(|choice| choice.value == 1 && choice.factor > 40)
+                .then_some(tuple),
+        );
     }
     Subject { name: format!("features{seed}"), levels, forbidden }
 }
@@ -114,7 +170,11 @@ fn ours(subject: &Subject, strength: usize, generator: &Generator) -> (usize, f6
     let mut model = Model { strength, ..Model::with_levels(&subject.levels) };
     subject.forbidden.iter().for_each(|tuple| model.forbid(tuple));
     let (array, time) = clock::cpu_time(|| generator.generate(&model).unwrap());
-    assert!(!array.rows.iter().any(|row| subject.forbidden.iter().any(|tuple| tuple.is_in(row))), "{}", subject.name);
+    assert!(
+        !array.rows.iter().any(|row| subject.forbidden.iter().any(|tuple| tuple.is_in(row))),
+        "{}",
+        subject.name
+    );
     assert_eq!(Coverage::measure(&model, &array.rows, 0).unwrap().missing, 0, "{}", subject.name);
     if let Some(folder) = flag::<PathBuf>("write") {
         write(&folder.join(format!("{}-t{strength}", subject.name)), subject, &array.rows);
@@ -123,22 +183,53 @@ fn ours(subject: &Subject, strength: usize, generator: &Generator) -> (usize, f6
 }
 
 fn write(stem: &Path, subject: &Subject, rows: &[Row]) {
-    let pairs = |tuple: &Schema| tuple.choices().iter().map(|choice| (choice.factor, choice.value)).collect::<Vec<_>>();
+    let pairs = |tuple: &Schema| {
+        tuple.choices().iter().map(|choice| (choice.factor, choice.value)).collect::<Vec<_>>()
+    };
     let model = json!({"levels": subject.levels, "forbidden": subject.forbidden.iter().map(pairs).collect::<Vec<_>>()});
     let header = (0..subject.levels.len()).map(|factor| format!("P{factor}")).collect();
-    let lines = [header].into_iter().chain(rows.iter().map(|row| row.iter().map(ToString::to_string).collect::<Vec<_>>()));
+    let lines = [header]
+        .into_iter()
+        .chain(rows.iter().map(|row| row.iter().map(ToString::to_string).collect::<Vec<_>>()));
     std::fs::write(stem.with_extension("json"), model.to_string()).unwrap();
-    std::fs::write(stem.with_extension("tsv"), lines.map(|cells| cells.join("\t") + "\n").collect::<String>()).unwrap();
+    std::fs::write(
+        stem.with_extension("tsv"),
+        lines.map(|cells| cells.join("\t") + "\n").collect::<String>(),
+    )
+    .unwrap();
 }
 
 fn theirs(subject: &Subject, strength: usize, pict: &Path) -> (usize, f64) {
-    let factor = |(id, &count): (usize, &usize)| format!("P{id}: {}\n", (0..count).map(|value| value.to_string()).collect::<Vec<_>>().join(", "));
+    let factor = |(id, &count): (usize, &usize)| {
+        format!(
+            "P{id}: {}\n",
+            (0..count).map(|value| value.to_string()).collect::<Vec<_>>().join(", ")
+        )
+    };
     let clause = |tuple: &Schema| {
-        tuple.choices().iter().map(|choice| format!("[P{}] <> {}", choice.factor, choice.value)).collect::<Vec<_>>().join(" OR ") + ";\n"
+        tuple
+            .choices()
+            .iter()
+            .map(|choice| format!("[P{}] <> {}", choice.factor, choice.value))
+            .collect::<Vec<_>>()
+            .join(" OR ")
+            + ";\n"
     };
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("model.pict");
-    std::fs::write(&file, subject.levels.iter().enumerate().map(factor).chain(subject.forbidden.iter().map(clause)).collect::<String>()).unwrap();
-    let (output, time) = clock::cpu_time(|| std::process::Command::new(pict).arg(&file).arg(format!("/o:{strength}")).output().unwrap());
+    std::fs::write(
+        &file,
+        subject
+            .levels
+            .iter()
+            .enumerate()
+            .map(factor)
+            .chain(subject.forbidden.iter().map(clause))
+            .collect::<String>(),
+    )
+    .unwrap();
+    let (output, time) = clock::cpu_time(|| {
+        std::process::Command::new(pict).arg(&file).arg(format!("/o:{strength}")).output().unwrap()
+    });
     assert!(output.status.success(), "PICT refused {}", subject.name);
     (String::from_utf8_lossy(&output.stdout).lines().count() - 1, time)
 }

@@ -2,7 +2,8 @@
 
 /// The value of `--name`.
 pub(crate) fn flag<T: std::str::FromStr<Err: std::fmt::Debug>>(name: &str) -> Option<T> {
-    let mut arguments = std::env::args().skip_while(|argument| argument.strip_prefix("--") != Some(name));
+    let mut arguments =
+        std::env::args().skip_while(|argument| argument.strip_prefix("--") != Some(name));
     arguments.nth(1).map(|value| value.parse().expect(name))
 }
 

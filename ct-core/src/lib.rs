@@ -46,7 +46,7 @@ pub use diagnosis::{
 };
 pub use duration::parse_duration;
 pub use error::Error;
-pub use generate::{Array, Generator, MAX_ROWS, Purpose};
+pub use generate::{Array, Generator, Inseparable, MAX_ROWS, Purpose};
 pub use model::{Factor, Group, MAX_FACTORS, MAX_STRENGTH, MAX_VALUES, Model, Space, Value};
 pub use naming::nearest_name;
 pub use narrow::{Level, Narrowing, Options, Run};

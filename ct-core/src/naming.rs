@@ -1,8 +1,37 @@
 //! Names for rows, and help with names that were mistyped.
 
-use crate::{Model, ValueId};
+use crate::{Choice, Inseparable, Model, Schema, ValueId};
 
 impl Model {
+    /// `schema` as `name = label, …`.
+    pub fn describe(&self, schema: &Schema) -> String {
+        let term = |&choice: &Choice| {
+            format!("{} = {}", self.factors[choice.factor].name, self.value(choice).label)
+        };
+        schema.choices().iter().map(term).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A sentence and a list on the first of these interactions, if there are any.
+    pub fn inseparable_text(&self, pairs: &[Inseparable]) -> Option<String> {
+        const LISTED: usize = 10;
+        let line = |pair: &Inseparable| {
+            format!(
+                "\n  ({}) always comes with ({})",
+                self.describe(&pair.tuple),
+                self.describe(&pair.implied)
+            )
+        };
+        let more = if pairs.len() > LISTED {
+            format!("\n  and {} more", pairs.len() - LISTED)
+        } else {
+            String::new()
+        };
+        let lines: String = pairs.iter().take(LISTED).map(line).collect();
+        (!pairs.is_empty()).then(|| {
+            format!("the constraints make some interactions impossible to tell apart:{lines}{more}")
+        })
+    }
+
     /// As much of `row` as fits `length` bytes, in lower-case ASCII words joined by `_`.
     /// Different rows may get the same text.
     pub fn slug(&self, row: &[ValueId], length: usize) -> String {

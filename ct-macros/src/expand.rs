@@ -104,11 +104,13 @@ fn suite(
     let level = format_ident!("{}", format!("{:?}", running.narrow.unwrap_or(Level::Thorough)));
     let (reruns, should_panic) =
         (optional(running.reruns), optional(function.should_panic.as_ref()));
+    let caveat = optional(plan.caveat.as_ref());
     let (entry, origin) = (entry(function, private), invocation::origin(private));
     Ok(quote!(#private::Suite {
         module: ::core::module_path!(),
         model: #model,
         cases: &[#(#cases),*],
+        caveat: #caveat,
         body: #body,
         entry: #entry,
         origin: #origin,

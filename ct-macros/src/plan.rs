@@ -3,7 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use ct_core::{
-    Choice, Condition, Error, Generator, Group, MAX_STRENGTH, Model, Purpose, Row, Schema, Space,
+    Array, Choice, Condition, Error, Generator, Group, MAX_STRENGTH, Model, Purpose, Row, Schema,
+    Space,
 };
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -36,6 +37,8 @@ pub(crate) struct Plan {
     pub(crate) model: Model,
     pub(crate) cases: Vec<Case>,
     pub(crate) seed: u64,
+    /// What `locating` cannot deliver, for the running test to say.
+    pub(crate) caveat: Option<String>,
 }
 
 impl Plan {
@@ -62,7 +65,8 @@ impl Plan {
         }
         let purpose = if args.locating { Purpose::Locating } else { Purpose::Covering };
         let generator = Generator { seed, effort: args.effort.unwrap_or(1), frugal: true, purpose };
-        let rows = remembered(&model, &generator).or_else(|why| error(name, why))?;
+        let Array { rows, inseparable, .. } =
+            remembered(&model, &generator).or_else(|why| error(name, why))?;
         let mut cases: Vec<Case> = rows.into_iter().map(|row| Case { row, known: None }).collect();
         for (at, rule) in args.rules.iter().enumerate() {
             if let RuleKind::Known(expected) = &rule.kind {
@@ -70,7 +74,8 @@ impl Plan {
                 cases.extend(known_row(&model, &args.rules, at).map(|row| Case { row, known }));
             }
         }
-        Ok(Plan { factors, model, cases, seed })
+        let caveat = model.inseparable_text(&inseparable);
+        Ok(Plan { factors, model, cases, seed, caveat })
     }
 }
 
@@ -257,17 +262,17 @@ fn variable<N: std::str::FromStr>(variable: &str, place: &syn::Ident) -> Result<
 }
 
 /// The array for `model`. An editor expands the same test after every keystroke, in one process.
-fn remembered(model: &Model, generator: &Generator) -> std::result::Result<Vec<Row>, Error> {
+fn remembered(model: &Model, generator: &Generator) -> std::result::Result<Array, Error> {
     const CAPACITY: usize = 256;
-    static ARRAYS: Mutex<Vec<(String, Generator, Vec<Row>)>> = Mutex::new(Vec::new());
+    static ARRAYS: Mutex<Vec<(String, Generator, Array)>> = Mutex::new(Vec::new());
     let (mut arrays, key) = (ARRAYS.lock().unwrap_or_else(PoisonError::into_inner), model.encode());
-    if let Some((.., rows)) =
+    if let Some((.., array)) =
         arrays.iter().find(|(known, settings, _)| *known == key && settings == generator)
     {
-        return Ok(rows.clone());
+        return Ok(array.clone());
     }
-    let rows = generator.generate(model)?.rows;
+    let array = generator.generate(model)?;
     arrays.truncate(CAPACITY);
-    arrays.insert(0, (key, generator.clone(), rows.clone()));
-    Ok(rows)
+    arrays.insert(0, (key, generator.clone(), array.clone()));
+    Ok(array)
 }

@@ -92,6 +92,9 @@ impl Suite {
 
     /// Records a case's run, and says whether the case failed and why.
     pub(crate) fn judge(&'static self, case: &Case, attempt: &Attempt) -> Result<(), String> {
+        if let Some(caveat) = self.caveat.filter(|_| case.name == self.cases[0].name) {
+            report::warn(&format!("{}: {caveat}", self.name()));
+        }
         let Attempt { outcome, output, run, elapsed } = attempt;
         let Some(expected) = case.known else {
             let record = Record {

@@ -15,6 +15,8 @@ pub struct Suite {
     pub model: &'static str,
     /// The rows of the array, then those of known bugs.
     pub cases: &'static [Case],
+    /// What the user should know of the array, such as what `locating` cannot tell apart.
+    pub caveat: Option<&'static str>,
     /// The function.
     pub body: Body,
     /// How the runner starts it.

@@ -147,6 +147,11 @@ impl Array<'_> {
         let (mut gains, mut uses) = (vec![0; levels], vec![0u32; levels]);
         let mut open = vec![Vec::new(); fronts.len()];
         let first = dice.below(levels);
+        let closure = |value: usize| {
+            let choice = [Choice { factor, value: value as ValueId }];
+            self.solver.is_possible(&choice).then(|| self.solver.closure(&choice))
+        };
+        let closures: Vec<Option<Vec<Choice>>> = (0..levels).map(closure).collect();
         for id in 0..self.rows.len() {
             if fronts.iter().all(|front| front.remaining == 0) {
                 return;
@@ -167,7 +172,11 @@ impl Array<'_> {
                 if std::mem::take(&mut gains[best]) == 0 {
                     break;
                 }
-                self.set(id, &[Choice { factor, value: best as ValueId }]);
+                if let Some(closure) = &closures[best]
+                    && self.compare(id >> 6, 1 << (id & 63), closure).1 != 0
+                {
+                    self.set(id, closure);
+                }
             }
             let value = self.rows[id].cells[factor];
             if value != FREE {
@@ -190,37 +199,49 @@ impl Array<'_> {
                     layer.block(front.position, value).start + at / front.words,
                     &mut tuple,
                 );
-                if self.solver.is_possible(&tuple) && !self.fit(&tuple, limit) {
-                    self.add_row(&tuple);
+                if self.solver.is_possible(&tuple) {
+                    self.fit(&tuple, limit);
                 }
             }
         }
     }
 
-    fn fit(&mut self, tuple: &[Choice], limit: usize) -> bool {
+    fn fit(&mut self, tuple: &[Choice], limit: usize) {
         let mut open = Vec::new();
         // Later rows have more open cells, and are the likelier to have gained the tuple by chance.
         let mut block = self.rows.len().min(limit).div_ceil(64);
         while block > 0 {
             block -= 1;
-            let (mut having, mut fitting, mut choices) = (u64::MAX, u64::MAX, tuple);
-            while fitting != 0
-                && let [choice, rest @ ..] = choices
-            {
-                let rows = self.incidence.rows(block, *choice);
-                having &= rows;
-                fitting &= rows | self.incidence.rows(block, Choice { value: FREE, ..*choice });
-                choices = rest;
-            }
+            let (having, fitting) = self.compare(block, u64::MAX, tuple);
             if having != 0 {
-                return true;
+                return;
             } else if fitting != 0 {
                 open.push((block, fitting));
             }
         }
-        open.into_iter()
-            .rev()
-            .any(|(block, fitting)| ones(fitting).any(|bit| self.set(block * 64 + bit, tuple)))
+        // With what the constraints imply written out, few rows seem to fit that do not.
+        let closure = self.solver.closure(tuple);
+        for (block, fitting) in open.into_iter().rev() {
+            let (_, fitting) = self.compare(block, fitting, &closure[tuple.len()..]);
+            if ones(fitting).any(|bit| self.set(block * 64 + bit, &closure)) {
+                return;
+            }
+        }
+        self.add_row(&closure);
+    }
+
+    /// Which of some rows of one block have all of `choices`, and which have no other values there.
+    fn compare(&self, block: usize, rows: u64, mut choices: &[Choice]) -> (u64, u64) {
+        let (mut having, mut fitting) = (rows, rows);
+        while fitting != 0
+            && let [choice, rest @ ..] = choices
+        {
+            let rows = self.incidence.rows(block, *choice);
+            having &= rows;
+            fitting &= rows | self.incidence.rows(block, Choice { value: FREE, ..*choice });
+            choices = rest;
+        }
+        (having, fitting)
     }
 
     /// Fills the open cells at random, which covers tuples twice and so gives a search room.

@@ -1,15 +1,18 @@
 //! Covering arrays: the best start that applies, then a search that removes rows.
 
 mod bound;
+mod construct;
+mod cover;
 mod density;
 mod incidence;
 mod ipog;
 mod search;
+mod separate;
 mod tally;
 
 use crate::dice::Dice;
-use crate::tuples::{Demand, Part};
-use crate::{Error, Model, Row, Schema, ValueId};
+use crate::tuples::Demand;
+use crate::{Choice, Error, Model, Row, Schema, ValueId};
 pub(crate) use density::dense_row;
 use search::Search;
 
@@ -53,6 +56,18 @@ pub struct Array {
     pub rows: Vec<Row>,
     /// No such array has fewer rows than this.
     pub lower_bound: usize,
+    /// For a locating or detecting array, what the constraints make impossible to tell apart.
+    pub inseparable: Vec<Inseparable>,
+}
+
+/// Every valid row that contains `tuple` also contains `implied`. For a locating array, the reverse
+/// holds too.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Inseparable {
+    /// A t-way interaction.
+    pub tuple: Schema,
+    /// What comes with it.
+    pub implied: Schema,
 }
 
 impl Array {
@@ -79,39 +94,32 @@ impl Generator {
         }
         let dice = &mut Dice::new(self.seed);
         let favourites = favourites(model);
-        let (mut inner, mut lower_bound) = (Vec::new(), 0);
+        let (mut inner, mut lower_bound, mut inseparable) = (Vec::new(), 0, Vec::new());
         for (part, included) in demand.parts.iter_mut().zip(&included) {
-            let mut array = self.cover(part, included, dice);
+            let (mut rows, bound) = cover::cover(part, included, self, dice);
             if favourites.iter().any(|values| !values.is_empty()) {
-                array.rows = Search::new(part, array.rows, included, dice).favour(&favourites);
+                rows = Search::new(part, rows, included, dice).favour(&favourites);
             }
-            inner.extend(array.rows);
-            lower_bound += array.lower_bound;
+            if self.purpose != Purpose::Covering {
+                inseparable.extend(separate::separate(part, &mut rows, self.purpose, dice));
+            }
+            inner.extend(rows);
+            lower_bound += bound;
         }
+        // A factor that does not count is no part of an interaction.
+        let counts =
+            |choice: &Choice| usize::from(choice.value) < model.factors[choice.factor].values.len();
+        inseparable.iter_mut().for_each(|pair| {
+            pair.implied = pair.implied.choices().iter().copied().filter(counts).collect()
+        });
+        inseparable.retain(|pair| pair.implied.degree() > 0);
         if inner.is_empty() {
             inner.extend(space.complete(&Schema::default()));
         }
         let mut seen = std::collections::BTreeSet::new();
         let rows =
             inner.into_iter().map(|row| demand.outer(row)).filter(|row| seen.insert(row.clone()));
-        Ok(Array { rows: rows.collect(), lower_bound: lower_bound.max(1) })
-    }
-
-    fn cover(&self, part: &mut Part, included: &[Schema], dice: &mut Dice) -> Array {
-        let mut rows = ipog::grow(part, included, dice);
-        let lower_bound = bound::lower_bound(part, &rows);
-        if rows.len() > lower_bound && self.effort > 0 {
-            let budget = self.budget(part);
-            rows = Search::new(part, rows, included, dice).shrink(lower_bound, budget);
-        }
-        Array { rows, lower_bound }
-    }
-
-    /// How many tuples the search may touch.
-    fn budget(&self, part: &Part) -> u64 {
-        let tuples: u64 = part.layers.iter().map(|layer| layer.size as u64).sum();
-        (tuples * 200).min(if self.frugal { 10_000_000 } else { 500_000_000 })
-            * u64::from(self.effort)
+        Ok(Array { rows: rows.collect(), lower_bound: lower_bound.max(1), inseparable })
     }
 }
 

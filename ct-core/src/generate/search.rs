@@ -39,6 +39,21 @@ struct Move {
     tabu_until: u64,
 }
 
+/// A way to cover a tuple.
+enum Edit {
+    Cell(Move),
+    Row { row: usize, cells: Row, score: i64 },
+}
+
+impl Edit {
+    /// The weight that it covers, less the weight that it uncovers.
+    fn score(&self) -> i64 {
+        match self {
+            Edit::Cell(Move { score, .. }) | Edit::Row { score, .. } => *score,
+        }
+    }
+}
+
 impl<'a> Search<'a> {
     /// `rows` must cover `part`, and start with one row for each of `included`.
     pub(super) fn new(
@@ -73,11 +88,11 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The smallest covering array found within `budget`. It stops at `floor` rows.
-    pub(super) fn shrink(mut self, floor: usize, budget: u64) -> Vec<Row> {
+    /// The smallest covering array found within `budget`. It stops at `floor` rows, and when a
+    /// good share of the budget has gone by without progress.
+    pub(super) fn shrink(mut self, floor: usize, budget: u64, patience: u64) -> Vec<Row> {
         let mut best = Vec::new();
-        let mut limit = budget;
-        let mut solver_work = self.solver.work();
+        let (mut solver_work, mut progressed_at) = (self.solver.work(), 0);
         loop {
             if self.tally.uncovered.tuples.is_empty() {
                 let droppable = self.alive.iter().enumerate().skip(self.pinned.len());
@@ -89,14 +104,15 @@ impl<'a> Search<'a> {
                 if loss > 0 {
                     best = self.rows();
                 }
+                progressed_at = self.tally.work;
                 self.drop_row(at);
-            } else if self.tally.work >= limit {
+            } else if self.tally.work >= budget.min(progressed_at + patience) {
                 return best;
             } else {
                 self.take_step();
                 if self.step.is_multiple_of(64) {
                     let before = std::mem::replace(&mut solver_work, self.solver.work());
-                    limit = limit.saturating_sub(4 * (solver_work - before));
+                    self.tally.work += 4 * (solver_work - before);
                 }
             }
         }
@@ -146,7 +162,7 @@ impl<'a> Search<'a> {
         self.incidence.toggle(row, choice);
         self.tally.change(row, &mut self.rows[row], choice);
         self.tabu_until[row * self.width + choice.factor] =
-            self.step + 3 + self.dice.below(3) as u64;
+            self.step + 2 + self.dice.below(3) as u64;
     }
 
     /// Covers one uncovered tuple, at the least loss.
@@ -160,30 +176,35 @@ impl<'a> Search<'a> {
         self.list_moves(&tuple);
         self.add_gains(&tuple);
         let (valid, blocked) = self.best_moves(&tuple);
-        if valid.is_none_or(|best| best.score <= 0) {
+        let best = blocked
+            .and_then(|blocked| self.mended(blocked, valid, &tuple))
+            .or(valid.map(Edit::Cell));
+        let score = best.as_ref().map_or(-1, Edit::score);
+        // Weight on a plateau too, now and then, or a few moves that cancel out could go on for ever.
+        if score < 0 || (score == 0 && self.dice.below(16) == 0) {
             self.tally.add_weight(position);
         }
-        match (valid, blocked) {
-            (Some(best), Some(better))
-                if better.score > best.score
-                    && self.dice.below(crate::tune("REPAIR", 16) as usize) == 0 =>
-            {
-                self.force(better.row, &tuple);
-            }
-            (Some(best), _) => self.change(best.row, best.choice),
-            (None, Some(best)) if self.dice.below(crate::tune("BLOCK", 2) as usize) == 0 => {
-                self.force(best.row, &tuple)
-            }
-            (None, _) if self.dice.below(crate::tune("FORCE", 4) as usize) == 0 => {
+        // Mostly it pays to wait until the weight has made a move worth its loss.
+        let edit = match best {
+            Some(_) if score < 0 && self.dice.below(20) != 0 => None,
+            None if self.dice.below(16) == 0 => {
                 let rows = [(); 4].map(|()| self.alive[self.dice.below(self.alive.len())]);
-                let loss = |&row: &usize| -> i64 {
-                    let differing =
-                        tuple.iter().filter(|choice| self.rows[row][choice.factor] != choice.value);
-                    differing.map(|choice| self.tally.loss(row, choice.factor)).sum()
-                };
-                self.force(rows.into_iter().min_by_key(loss).expect("four were drawn"), &tuple);
+                rows.into_iter()
+                    .filter_map(|row| self.forced(row, &tuple, 0))
+                    .max_by_key(Edit::score)
             }
-            (None, _) => {}
+            best => best,
+        };
+        match edit {
+            Some(Edit::Cell(Move { row, choice, .. })) => self.change(row, choice),
+            Some(Edit::Row { row, cells, .. }) => {
+                for (factor, &value) in cells.iter().enumerate() {
+                    if self.rows[row][factor] != value {
+                        self.change(row, Choice { factor, value });
+                    }
+                }
+            }
+            None => {}
         }
         self.picked = tuple;
     }
@@ -303,21 +324,32 @@ impl<'a> Search<'a> {
         (valid, blocked)
     }
 
-    /// Puts `tuple` into `row`, with whatever other changes the constraints demand.
-    fn force(&mut self, row: usize, tuple: &[Choice]) {
+    /// The `blocked` move with the other changes that make it valid, if that beats the `valid` one.
+    fn mended(&mut self, blocked: Move, valid: Option<Move>, tuple: &[Choice]) -> Option<Edit> {
+        let beats_valid = |score: i64| valid.is_none_or(|valid| score > valid.score);
+        let gain = blocked.score + self.tally.loss(blocked.row, blocked.choice.factor);
+        beats_valid(blocked.score)
+            .then(|| self.forced(blocked.row, tuple, gain))?
+            .filter(|edit| beats_valid(edit.score()))
+    }
+
+    /// `row` with `tuple` and whatever else the constraints then demand, scored as `gain` less the
+    /// losses of the cells that change.
+    fn forced(&mut self, row: usize, tuple: &[Choice], gain: i64) -> Option<Edit> {
         let mut target = self.rows[row].to_vec();
         let kept = self.pinned.get(row).map_or(&[][..], |pinned| pinned);
         let clashes = |choice: &Choice| {
             self.is_pinned(row, choice.factor) && target[choice.factor] != choice.value
         };
         if tuple.iter().any(clashes) || !self.solver.impose(&mut target, tuple, kept) {
-            return;
+            return None;
         }
-        self.tally.work += self.width as u64;
-        for (factor, &value) in target.iter().enumerate() {
-            if self.rows[row][factor] != value {
-                self.change(row, Choice { factor, value });
-            }
+        self.tally.work += self.width as u64 / 2;
+        let (old, new, mut loss, mut factor) = (&*self.rows[row], target.as_slice(), 0, 0);
+        while factor < self.width {
+            loss += if old[factor] == new[factor] { 0 } else { self.tally.loss(row, factor) };
+            factor += 1;
         }
+        Some(Edit::Row { row, cells: target, score: gain - loss })
     }
 }

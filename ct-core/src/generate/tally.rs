@@ -28,6 +28,8 @@ pub(super) struct Tally<'a> {
     width: usize,
     pub(super) uncovered: Uncovered,
     scratch: Scratch,
+    /// Room for the positions of the tuples through a cell that at most one other row has.
+    rare: Box<[u32]>,
     /// Tuples touched so far, as a measure of cost.
     pub(super) work: u64,
 }
@@ -76,6 +78,7 @@ impl<'a> Tally<'a> {
             width,
             uncovered: Uncovered { tuples: Vec::new(), choices: Vec::new(), stride },
             scratch: Scratch::default(),
+            rare: vec![0; layers.iter().map(Layer::tuples_per_cell).max().unwrap_or(0)].into(),
             work: 0,
         };
         for ((layer, entries), waived) in layers.iter().zip(&mut tally.entries).zip(waived) {
@@ -165,17 +168,24 @@ impl<'a> Tally<'a> {
             let (companions, size, count) =
                 (&*self.companions[at], layer.strength - 1, numbers.len());
             self.work += count as u64;
-            let mut next = 0;
+            // The table is far larger than the caches. A first pass without branches lets its reads overlap.
+            let (entries, rare) = (&mut *self.entries[at], &mut *self.rare);
+            let (change, undone) = if adding { (stamp, 0) } else { (stamp.wrapping_neg(), 1) };
+            let (mut next, mut found) = (0, 0);
             while next < count {
-                let number = numbers[next] as usize;
+                let entry = &mut entries[numbers[next] as usize];
+                rare[found] = next as u32;
+                found += ((*entry & COUNT) - undone < 2) as usize;
+                *entry = entry.wrapping_add(change);
                 next += 1;
+            }
+            while found > 0 {
+                found -= 1;
+                let next = self.rare[found] as usize;
+                let number = numbers[next] as usize;
                 let entry = &mut self.entries[at][number];
                 // The entry as it is without this row.
-                let without = if adding { *entry } else { entry.wrapping_sub(stamp) };
-                *entry = if adding { without.wrapping_add(stamp) } else { without };
-                if without & COUNT > 1 {
-                    continue;
-                }
+                let without = if adding { entry.wrapping_sub(stamp) } else { *entry };
                 let weight = (without >> WEIGHT_SHIFT & MAX_WEIGHT) as i64;
                 let (owner, change) = if without & COUNT == 1 {
                     ((without >> ROW_SHIFT) as usize, -sign * weight)
@@ -188,9 +198,9 @@ impl<'a> Tally<'a> {
                     }
                     (id, sign * weight)
                 };
-                let (cells, mut member) = (owner * self.width, (next - 1) * size);
+                let (cells, mut member) = (owner * self.width, next * size);
                 self.losses[cells + factor] += change;
-                while member < next * size {
+                while member < (next + 1) * size {
                     let other = companions[member] as usize;
                     self.losses[cells + layer.factors[other + (other >= position) as usize]] +=
                         change;
@@ -227,7 +237,7 @@ impl Uncovered {
             self.choices
                 .copy_within(last * self.stride..(last + 1) * self.stride, position * self.stride);
             let entry = &mut entries[moved.layer][moved.number];
-            *entry = *entry & COUNT_AND_WEIGHT | (position as u64) << ROW_SHIFT;
+            *entry = entry.wrapping_sub(((last - position) as u64) << ROW_SHIFT);
         }
     }
 }

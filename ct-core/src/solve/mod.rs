@@ -1,12 +1,15 @@
 //! Which rows are valid, and the nearest valid row to one that is not.
 //!
-//! Most changes to a valid row break nothing, which the few rules on the changed cell show. Only
-//! when one breaks does a complete search run, and only on the factors connected to that rule.
+//! Most changes to a valid row break nothing, which the few rules on the changed cell show. Most of
+//! the rest are mended on the spot. Only then does a complete search run, and only on the factors
+//! connected to the broken rule.
 
+mod mend;
 mod rule;
 mod sat;
 
 use crate::{Choice, Condition, FactorId, Row, ValueId};
+use mend::Mended;
 use rule::Rule;
 use sat::Sat;
 
@@ -23,7 +26,15 @@ pub(crate) struct Solver {
     /// Some valid row.
     witness: Row,
     truths: Box<[bool]>,
+    /// The cells that the latest mending changed, as they were.
     undo: Vec<Choice>,
+    /// Rules that it has broken, some perhaps mended since.
+    broken: Vec<usize>,
+    /// How many mendings there have been, and for each factor, the latest that fixed its value.
+    attempt: u64,
+    locked_in: Box<[u64]>,
+    /// Gates evaluated so far, as a measure of cost.
+    work: u64,
 }
 
 impl Solver {
@@ -60,6 +71,10 @@ impl Solver {
             searches: searches.into(),
             witness,
             undo: Vec::new(),
+            broken: Vec::new(),
+            attempt: 0,
+            locked_in: vec![0; levels.len()].into(),
+            work: 0,
         })
     }
 
@@ -72,9 +87,9 @@ impl Solver {
         &self.witness
     }
 
-    /// The cost of all searches so far.
+    /// The cost of all answers so far.
     pub(crate) fn work(&self) -> u64 {
-        self.searches.iter().map(|search| search.work).sum()
+        self.work + self.searches.iter().map(|search| search.work).sum::<u64>()
     }
 
     /// Whether `choice` can ever make a valid row invalid.
@@ -103,31 +118,24 @@ impl Solver {
         choices: &[Choice],
         kept: &[bool],
     ) -> bool {
-        self.undo.clear();
-        for choice in choices {
-            if row[choice.factor] != choice.value {
-                self.undo.push(Choice { factor: choice.factor, value: row[choice.factor] });
-                row[choice.factor] = choice.value;
+        let mended = self.mend(row, choices, kept);
+        if mended == Mended::Yes {
+            return true;
+        }
+        self.undo.iter().for_each(|before| row[before.factor] = before.value);
+        let found = (mended == Mended::Unsure).then(|| self.search(row, choices, kept)).flatten();
+        found.map(|found| row.copy_from_slice(&found)).is_some()
+    }
+
+    fn search(&mut self, valid: &[ValueId], choices: &[Choice], kept: &[bool]) -> Option<Row> {
+        let mut row = valid.to_vec();
+        choices.iter().for_each(|choice| row[choice.factor] = choice.value);
+        for &choice in choices {
+            if let Some(rule) = self.broken_by(&row, choice) {
+                self.searches[self.search_of[rule]].solve(&mut row, choices, kept).then_some(())?;
             }
         }
-        let mut unrepaired: Option<Row> = None;
-        for at in 0..self.undo.len() {
-            let factor = self.undo[at].factor;
-            let Some(rule) = self.broken_by(row, Choice { factor, value: row[factor] }) else {
-                continue;
-            };
-            if at + 1 < self.undo.len() {
-                unrepaired.get_or_insert_with(|| row.to_vec());
-            }
-            if !self.searches[self.search_of[rule]].solve(row, choices, kept) {
-                if let Some(unrepaired) = unrepaired {
-                    row.copy_from_slice(&unrepaired);
-                }
-                self.undo.iter().for_each(|before| row[before.factor] = before.value);
-                return false;
-            }
-        }
-        true
+        Some(row)
     }
 
     /// Whether some valid row has all of `choices`.
@@ -136,6 +144,21 @@ impl Solver {
         let possible = self.impose(&mut witness, choices, &[]);
         self.witness = witness;
         possible
+    }
+
+    /// The possible `choices`, followed by others that every valid row with them has.
+    pub(crate) fn closure(&mut self, choices: &[Choice]) -> Vec<Choice> {
+        let (mut closure, mut asked) = (choices.to_vec(), Vec::new());
+        for choice in choices {
+            let Some(&rule) = self.endangered[choice.factor][choice.value as usize].first() else {
+                continue;
+            };
+            if !asked.contains(&self.search_of[rule]) {
+                asked.push(self.search_of[rule]);
+                self.searches[self.search_of[rule]].add_consequences(&mut closure);
+            }
+        }
+        closure
     }
 
     /// A valid row with all of `choices` that differs little from `preferred`, valid or not.
@@ -155,6 +178,7 @@ impl Solver {
     fn broken_by(&mut self, row: &[ValueId], choice: Choice) -> Option<usize> {
         let mut rules = self.endangered[choice.factor][choice.value as usize].as_slice();
         while let [rule, rest @ ..] = rules {
+            self.work += self.rules[*rule].0.len() as u64;
             if !self.rules[*rule].holds(row, &mut self.truths) {
                 return Some(*rule);
             }

@@ -63,6 +63,14 @@ impl Rule {
         self.0.iter().flat_map(|gate| &gate.tests)
     }
 
+    /// Its tests, if all that it asks is that one of them passes.
+    pub(super) fn clause(&self) -> Option<&[Test]> {
+        match &*self.0 {
+            [gate] if !gate.needs_all => Some(&gate.tests),
+            _ => None,
+        }
+    }
+
     /// Whether `row` satisfies the rule. `truths` is scratch space for one flag a gate.
     pub(super) fn holds(&self, row: &[ValueId], truths: &mut [bool]) -> bool {
         let mut at = 0;

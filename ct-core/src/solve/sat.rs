@@ -127,13 +127,7 @@ impl Sat {
     /// Makes `row` satisfy the rules, changing few cells, and none in `first` or flagged in `kept`.
     /// If that cannot be done, it returns false and leaves `row` alone.
     pub(super) fn solve(&mut self, row: &mut [ValueId], first: &[Choice], kept: &[bool]) -> bool {
-        let mut assumed: Vec<Literal> = Vec::new();
-        for choice in first {
-            if let Ok(at) = self.factors.binary_search_by_key(&choice.factor, |&(factor, _)| factor)
-            {
-                assumed.push(2 * (self.factors[at].1 + choice.value as usize));
-            }
-        }
+        let mut assumed = self.literals(first);
         if !kept.is_empty() {
             let mut factors = &*self.factors;
             while let [(factor, variable), rest @ ..] = factors {
@@ -159,6 +153,42 @@ impl Sat {
             self.watchers.iter_mut().for_each(|watchers| watchers.retain(|&clause| clause < given));
         }
         found
+    }
+
+    /// Adds to `choices`, which must be possible, those that follow from them without a search.
+    pub(super) fn add_consequences(&mut self, choices: &mut Vec<Choice>) {
+        let start = self.assigned;
+        self.decisions.push(start);
+        for literal in self.literals(choices) {
+            if !self.is_true[literal] {
+                self.assign(literal, Reason::Decided);
+            }
+        }
+        let given = self.assigned;
+        self.propagate();
+        for &literal in self.trail[given..self.assigned].iter().filter(|&literal| literal & 1 == 0)
+        {
+            let (first, end) = self.variables[literal >> 1].siblings;
+            if let Ok(at) = self.factors.binary_search_by_key(&first, |&(_, first)| first)
+                && first < end
+            {
+                choices.push(Choice {
+                    factor: self.factors[at].0,
+                    value: ((literal >> 1) - first) as ValueId,
+                });
+            }
+        }
+        self.backtrack(0);
+    }
+
+    /// The literals of those of `choices` that are about these factors.
+    fn literals(&self, choices: &[Choice]) -> Vec<Literal> {
+        let literal = |choice: &Choice| {
+            let at =
+                self.factors.binary_search_by_key(&choice.factor, |&(factor, _)| factor).ok()?;
+            Some(2 * (self.factors[at].1 + choice.value as usize))
+        };
+        choices.iter().filter_map(literal).collect()
     }
 
     fn search(&mut self, assumed: &[Literal], preferred: &[ValueId]) -> bool {

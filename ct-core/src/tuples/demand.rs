@@ -170,7 +170,6 @@ impl Part {
     }
 
     /// The wanted tuples that none of `rows` has, unless there are more than `limit`.
-    #[allow(dead_code)]
     pub(crate) fn missing(&mut self, rows: &[Row], limit: usize) -> Option<TupleList> {
         let mut missing = TupleList::default();
         self.each_open(&self.settled(rows), |tuple| {

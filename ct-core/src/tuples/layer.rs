@@ -82,6 +82,11 @@ impl Layer {
         terms[at] as usize..terms.get(at + 1).map_or(self.size, |&end| end as usize)
     }
 
+    /// How many tuples of a row one cell is in.
+    pub(crate) fn tuples_per_cell(&self) -> usize {
+        choose(self.factors.len() - 1, self.strength - 1)
+    }
+
     /// What a value of the factor at `position` adds to a number, as the choice at `place`.
     pub(crate) fn term(&self, place: usize, position: usize, value: ValueId) -> u32 {
         self.terms[place][self.starts[position] + value as usize]

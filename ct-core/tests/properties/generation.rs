@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use ct_core::{Condition, Coverage, Error, Generator, Model, Row, Schema};
+use ct_core::{Condition, Coverage, Error, Generator, Model, Purpose, Row, Schema};
 
 use crate::random::{Random, invalid_factors, subsets, valid_rows};
 
@@ -139,4 +139,131 @@ fn a_model_survives_its_encoding() {
         let decoded = Model::decode(&model.encode()).unwrap();
         assert_eq!(format!("{decoded:?}"), format!("{model:?}"), "seed {seed}");
     }
+}
+
+#[test]
+fn locating_and_detecting_arrays_separate_all_that_the_constraints_let_them() {
+    let mut inseparable = 0;
+    for (seed, purpose) in (0..80).zip([Purpose::Locating, Purpose::Detecting].into_iter().cycle())
+    {
+        let random = &mut Random::new(seed);
+        let model = Model { strength: random.within(1, 2), ..random.model() };
+        let Ok(array) = (Generator { seed, purpose, effort: 0, frugal: true }).generate(&model)
+        else {
+            continue;
+        };
+        let valid = valid_rows(&model);
+        assert!(array.rows.iter().all(|row| valid.contains(row)), "seed {seed}");
+        let within = |rows: &[Row], a: &Schema, b: &Schema| {
+            rows.iter().all(|row| !a.is_in(row) || b.is_in(row))
+        };
+        let confuses = |rows: &[Row], a, b| {
+            within(rows, a, b) && (purpose == Purpose::Detecting || within(rows, b, a))
+        };
+        let tuples = covered(&model, &valid);
+        for (a, b) in
+            tuples.iter().flat_map(|a| tuples.iter().map(move |b| (a, b))).filter(|(a, b)| a != b)
+        {
+            if confuses(&array.rows, a, b) {
+                assert!(confuses(&valid, a, b), "seed {seed}: {a:?} and {b:?}");
+                assert!(
+                    array.inseparable.iter().any(|pair| pair.tuple == *a || pair.implied == *a),
+                    "seed {seed}"
+                );
+            }
+        }
+        assert!(
+            array.inseparable.iter().all(|pair| within(&valid, &pair.tuple, &pair.implied)),
+            "seed {seed}"
+        );
+        inseparable += array.inseparable.len();
+    }
+    assert!(inseparable > 0);
+}
+
+fn size(levels: &[usize], strength: usize) -> usize {
+    let model = Model { strength, ..Model::with_levels(levels) };
+    let array = Generator { frugal: true, ..Generator::default() }.generate(&model).unwrap();
+    assert_eq!(Coverage::measure(&model, &array.rows, 0).unwrap().missing, 0);
+    array.rows.len()
+}
+
+#[test]
+fn constructions_reach_their_formulas() {
+    for q in [2, 3, 4, 5, 7, 8, 9] {
+        assert_eq!(size(&vec![q; q + 1], 2), q * q, "orthogonal array over GF({q})");
+    }
+    assert_eq!([size(&[4; 6], 3), size(&[5; 6], 4), size(&[6; 4], 3)], [64, 625, 216]);
+    assert_eq!(
+        [15, 16, 126].map(|factors| size(&vec![2; factors], 2)),
+        [7, 8, 10],
+        "Kleitman and Spencer"
+    );
+    assert!(size(&[3; 13], 3) <= 53 && size(&[4; 21], 3) <= 127, "shift register");
+    assert!(size(&[5; 30], 2) <= 45 && size(&[3; 36], 2) <= 21, "product");
+    assert!(size(&[6; 10], 2) <= 51 && size(&[3; 15], 2) <= 15, "cyclic");
+    assert_eq!(size(&[2, 7, 7, 3, 7, 7, 6, 7, 7, 2, 2], 2), 49, "fitted to a mixed model");
+}
+
+#[test]
+fn an_array_at_its_lower_bound_is_called_optimal() {
+    let optimal = |levels: &[usize]| {
+        Generator::default().generate(&Model::with_levels(levels)).unwrap().is_optimal()
+    };
+    assert!(optimal(&[5, 4, 3, 2]) && optimal(&[2; 30]) && !optimal(&[3; 5]));
+}
+
+/// The same rows must come out on every platform and in every profile.
+#[test]
+fn rows_depend_only_on_the_model_and_the_settings() {
+    let mut model = Model::with_levels(&[4, 3, 3, 3, 3, 2, 2]);
+    model.forbid(&Schema::new([(0, 1), (1, 2)]));
+    let digits = |row: &Row| row.iter().map(ToString::to_string).collect::<String>();
+    let rows: Vec<String> =
+        Generator::default().generate(&model).unwrap().rows.iter().map(digits).collect();
+    assert_eq!(
+        rows.join(" "),
+        "0122001 0011210 2002000 1022111 1110010 2112100 2220211 3000011 3121100 2211001 1101201 3212200 0200101"
+    );
+}
+
+#[test]
+fn given_rows_are_kept_and_completed() {
+    let mut model = Model::with_levels(&[3, 3, 3, 3, 2, 2]);
+    let mut given = Generator::default().generate(&model).unwrap().rows;
+    let size = given.len();
+    given.truncate(size - 2);
+    model.included = given.iter().map(|row| Schema::of_row(row, 0..6)).collect();
+    let rows = Generator { seed: 9, ..Generator::default() }.generate(&model).unwrap().rows;
+    assert_eq!((&rows[..size - 2], rows.len()), (&given[..], size));
+}
+
+#[test]
+fn one_constraint_over_many_factors_is_not_tabulated() {
+    let mut model = Model::with_levels(&[2; 120]);
+    let on: Vec<Condition> = (0..120).map(|factor| Condition::is(factor, 1)).collect();
+    model.constraints.push(Condition::at_most_one(&on[..12]));
+    model
+        .constraints
+        .push(Condition::any(on[12..].chunks(3).map(|three| Condition::all(three.to_vec()))));
+    let array = Generator { effort: 0, ..Generator::default() }.generate(&model).unwrap();
+    assert!(array.rows.iter().all(|row| model.constraints.iter().all(|rule| rule.holds(row))));
+    assert_eq!(
+        Coverage::measure(&model, &array.rows, 0).unwrap().covered,
+        120 * 119 / 2 * 4 - 12 * 11 / 2
+    );
+}
+
+#[test]
+fn too_many_tuples_are_refused_with_their_count() {
+    let model = Model { strength: 6, ..Model::with_levels(&[2; 100]) };
+    let error = Generator::default().generate(&model).unwrap_err();
+    assert_eq!(
+        error,
+        Error::TooLarge {
+            count: 1_192_052_400 * 64,
+            what: "tuples covered",
+            limit: ct_core::MAX_TUPLES
+        }
+    );
 }

@@ -1,0 +1,105 @@
+//! Covering arrays that a formula gives.
+
+use super::field::Field;
+use crate::tuples::choose;
+use crate::{Row, ValueId};
+
+/// Every list of `length` numbers below `base`, the first changing fastest.
+fn words(base: usize, length: usize) -> impl Iterator<Item = Vec<usize>> {
+    (0..base.pow(length as u32)).map(move |number| {
+        (0..length as u32).map(|place| number / base.pow(place) % base).collect()
+    })
+}
+
+/// `values^strength` rows for `strength + 1` factors: the last makes the sum a multiple of `values`.
+pub(super) fn zero_sum(values: usize, strength: usize) -> Vec<Row> {
+    let row = |word: Vec<usize>| {
+        word.iter().chain(&[word.iter().sum::<usize>() % values]).map(|&v| v as ValueId).collect()
+    };
+    words(values, strength).map(row).collect()
+}
+
+/// How many factors [`orthogonal`] has room for.
+pub(super) fn orthogonal_width(order: usize, strength: usize) -> usize {
+    if strength > order {
+        0
+    } else {
+        order + 1 + usize::from(strength == 3 && order.is_multiple_of(2))
+    }
+}
+
+/// Bush's orthogonal array: a row for each polynomial of a degree below the strength, with its value
+/// at each element and then its highest coefficients. The constant rows come first.
+pub(super) fn orthogonal(field: &Field, strength: usize, factors: usize) -> Vec<Row> {
+    let row = |coefficients: Vec<usize>| {
+        let value_at = |x| {
+            coefficients.iter().rev().fold(0, |sum, &next| field.add(field.multiply(sum, x), next))
+        };
+        (0..field.order)
+            .map(value_at)
+            .chain(coefficients.iter().rev().copied())
+            .take(factors)
+            .map(|v| v as ValueId)
+            .collect()
+    };
+    words(field.order, strength).map(row).collect()
+}
+
+/// The fewest rows that cover all pairs of so many two-valued factors (Kleitman and Spencer).
+pub(crate) fn binary_pair_rows(factors: usize) -> usize {
+    (4..)
+        .find(|&rows| choose(rows - 1, rows.div_ceil(2)) >= factors)
+        .expect("binomials have no bound")
+}
+
+/// A row of zeros, over columns that are different sets of just more than half of the other rows.
+pub(super) fn kleitman_spencer(factors: usize) -> Vec<Row> {
+    let rows = binary_pair_rows(factors);
+    let columns: Vec<u32> = (0u32..)
+        .filter(|set| set.count_ones() as usize == rows.div_ceil(2))
+        .take(factors)
+        .collect();
+    (0..rows).map(|row| columns.iter().map(|set| (set >> row & 1) as ValueId).collect()).collect()
+}
+
+/// `2q³ − 1` rows of strength 3 for up to `q² + q + 1` factors (Raaphorst, Moura and Stevens): every
+/// window of a maximal shift-register sequence, forwards and backwards, and a row of zeros.
+pub(super) fn shift_register(field: &Field, factors: usize) -> Vec<Row> {
+    let (order, period) = (field.order, field.order.pow(3) - 1);
+    let maximal = |taps: Vec<usize>| {
+        let mut sequence = vec![0, 0, 1];
+        while sequence.len() == 3
+            || (sequence.len() < period + 3 && !sequence.ends_with(&[0, 0, 1]))
+        {
+            let last = &sequence[sequence.len() - 3..];
+            sequence.push(
+                last.iter()
+                    .zip(&taps)
+                    .fold(0, |sum, (&term, &tap)| field.add(sum, field.multiply(term, tap))),
+            );
+        }
+        (sequence.len() == period + 3).then_some(sequence)
+    };
+    let sequence = words(order, 3)
+        .filter(|taps| taps[0] != 0)
+        .find_map(maximal)
+        .expect("there is a primitive cubic");
+    let window = |start: usize, step: usize| {
+        (0..factors).map(|at| sequence[(start + at * step) % period] as ValueId).collect()
+    };
+    (0..period)
+        .flat_map(|start| [window(start, 1), window(start, period - 1)])
+        .chain([vec![0; factors]])
+        .collect()
+}
+
+/// Strength 2 for `q` times the factors of `base`, in `q² − q` more rows. Each factor of `base` is
+/// repeated, which covers equal values among its copies, and an orthogonal array adds the unequal.
+pub(super) fn product(base: &[Row], field: &Field, factors: usize) -> Vec<Row> {
+    let order = field.order;
+    let repeated = base.iter().map(|row| (0..factors).map(|factor| row[factor / order]).collect());
+    let unequal = orthogonal(field, 2, order).into_iter().skip(order);
+    repeated
+        .chain(unequal.map(|row| (0..factors).map(|factor| row[factor % order]).collect()))
+        .collect()
+}

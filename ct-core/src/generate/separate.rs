@@ -1,0 +1,162 @@
+//! Locating and detecting arrays (Colbourn and McClary): more rows, until outcomes tell tuples apart.
+//!
+//! Both come down to rows that have one tuple and lack one choice of another, and each way to lack
+//! it is a longer tuple, which the density algorithm can cover.
+
+use super::{Inseparable, Purpose, dense_row};
+use crate::bits::Bits;
+use crate::dice::Dice;
+use crate::schema::agrees;
+use crate::solve::Solver;
+use crate::tuples::{Layer, Part, Scratch, TupleList};
+use crate::{Choice, Row, Schema, ValueId};
+
+/// About how many tuples are listed for one row to choose from.
+const MAX_WANTED: usize = 30_000;
+
+/// Adds rows to an array that covers `part`, and returns what no row can tell apart.
+pub(super) fn separate(
+    part: &mut Part,
+    rows: &mut Vec<Row>,
+    purpose: Purpose,
+    dice: &mut Dice,
+) -> Vec<Inseparable> {
+    let Some(layer) = part.layers.first() else { return Vec::new() };
+    let (mut covered, scratch) = (Bits::new(layer.size), &mut Scratch::default());
+    rows.iter().for_each(|row| covered.insert_all(layer.tuples(row, scratch)));
+    let open = covered.iter().filter(|&number| !part.waived[0].has(number)).collect();
+    let mut separator = Separator {
+        layer,
+        solver: &mut part.solver,
+        open,
+        wanted: TupleList::default(),
+        inseparable: Vec::new(),
+    };
+    // For each tuple, a sum of random words for its rows. Equal sums mean equal rows.
+    let (mut fingerprints, mut counted) =
+        (vec![0u64; if purpose == Purpose::Locating { layer.size } else { 0 }], 0);
+    loop {
+        separator.wanted = TupleList::default();
+        if purpose == Purpose::Locating {
+            for row in &rows[counted..] {
+                let word = dice.word();
+                layer
+                    .tuples(row, scratch)
+                    .iter()
+                    .for_each(|&number| fingerprints[number as usize] ^= word);
+            }
+            counted = rows.len();
+            separator.list_twins(&fingerprints);
+        } else {
+            separator.list_shadows(rows);
+        }
+        if separator.wanted.is_empty() {
+            separator.inseparable.sort();
+            separator.inseparable.dedup();
+            return separator.inseparable;
+        }
+        let like = rows[dice.below(rows.len())].clone();
+        rows.push(dense_row(&separator.wanted, separator.solver, &like, dice));
+    }
+}
+
+struct Separator<'a> {
+    layer: &'a Layer,
+    solver: &'a mut Solver,
+    /// The numbers of the tuples that may not yet stand apart.
+    open: Vec<usize>,
+    wanted: TupleList,
+    inseparable: Vec<Inseparable>,
+}
+
+impl Separator<'_> {
+    fn tuple(&self, number: usize) -> Vec<Choice> {
+        let mut tuple = vec![Choice { factor: 0, value: 0 }; self.layer.strength];
+        self.layer.decode(number, &mut tuple);
+        tuple
+    }
+
+    /// Lists the ways to have `tuple` without `choice`, and returns whether there is one.
+    fn want_without(&mut self, tuple: &[Choice], choice: Choice) -> bool {
+        let (before, mut longer) = (self.wanted.len(), [tuple, &[choice]].concat());
+        for value in (0..self.solver.levels()[choice.factor] as ValueId)
+            .filter(|&value| value != choice.value)
+        {
+            longer[tuple.len()].value = value;
+            if self.solver.is_possible(&longer) {
+                self.wanted.push(&longer);
+            }
+        }
+        self.wanted.len() > before
+    }
+
+    /// Wants rows that part tuples which are in the same rows.
+    fn list_twins(&mut self, fingerprints: &[u64]) {
+        let mut open = std::mem::take(&mut self.open);
+        open.sort_by_key(|&number| fingerprints[number]);
+        for twins in open
+            .chunk_by(|&a, &b| fingerprints[a] == fingerprints[b])
+            .filter(|twins| twins.len() > 1)
+        {
+            self.open.push(twins[0]);
+            for &number in &twins[1..] {
+                let (first, second) =
+                    (self.tuple(self.open[self.open.len() - 1]), self.tuple(number));
+                let mut is_separable = self.wanted.len() >= MAX_WANTED;
+                for (kept, other) in [(&first, &second), (&second, &first)]
+                    .into_iter()
+                    .filter(move |_| !is_separable)
+                {
+                    other
+                        .iter()
+                        .filter(|choice| !kept.contains(choice))
+                        .for_each(|&choice| is_separable |= self.want_without(kept, choice));
+                }
+                if is_separable {
+                    self.open.push(number);
+                } else {
+                    self.inseparable.push(Inseparable {
+                        tuple: first.into_iter().collect(),
+                        implied: second.into_iter().collect(),
+                    });
+                }
+            }
+        }
+    }
+
+    /// Wants rows that part a tuple from each other choice that all its rows have.
+    fn list_shadows(&mut self, rows: &[Row]) {
+        let mut still_open = Vec::new();
+        while self.wanted.len() < MAX_WANTED
+            && let Some(number) = self.open.pop()
+        {
+            let tuple = self.tuple(number);
+            let mut own = rows.iter().filter(|row| agrees(&tuple, row));
+            let first = own.next().expect("an open tuple is covered");
+            let others = self
+                .layer
+                .factors
+                .iter()
+                .filter(|&&factor| tuple.iter().all(|choice| choice.factor != factor));
+            let mut shadows: Vec<Choice> =
+                others.map(|&factor| Choice { factor, value: first[factor] }).collect();
+            while !shadows.is_empty()
+                && let Some(row) = own.next()
+            {
+                shadows.retain(|choice| row[choice.factor] == choice.value);
+            }
+            let implied: Schema = shadows
+                .iter()
+                .copied()
+                .filter(|&choice| !self.want_without(&tuple, choice))
+                .collect();
+            if implied.degree() < shadows.len() {
+                still_open.push(number);
+            } else if implied.degree() > 0 {
+                self.inseparable.push(Inseparable { tuple: tuple.into_iter().collect(), implied });
+            }
+        }
+        // To the far end, so that the next row is chosen for other tuples.
+        self.open.splice(0..0, still_open);
+    }
+}
