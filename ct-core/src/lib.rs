@@ -49,14 +49,7 @@ pub use error::Error;
 pub use generate::{Array, Generator, Inseparable, MAX_ROWS, Purpose};
 pub use model::{Factor, Group, MAX_FACTORS, MAX_STRENGTH, MAX_VALUES, Model, Space, Value};
 pub use naming::nearest_name;
-pub use narrow::{Level, Narrowing, Options, Run};
+pub use narrow::{Level, Narrowing, Options, Run, Strategy};
 pub use outcome::{Failure, Kind, Outcome};
 pub use schema::{Choice, FactorId, Row, Schema, ValueId};
 pub use tuples::MAX_TUPLES;
-
-pub(crate) fn tune<T: std::str::FromStr>(name: &'static str, default: T) -> T {
-    static VARS: std::sync::LazyLock<Vec<(String, String)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v))).collect()
-    });
-    VARS.iter().find(|(k, _)| k == name).and_then(|(_, v)| v.parse().ok()).unwrap_or(default)
-}

@@ -5,7 +5,7 @@ use super::search::Search;
 use super::{Generator, bound, dense_row, ipog};
 use crate::bits::Bits;
 use crate::dice::Dice;
-use crate::tuples::{Layer, Part};
+use crate::tuples::{Layer, Part, tuple_count};
 use crate::{Choice, Row, Schema, ValueId};
 
 /// The density algorithm lists the tuples that given rows lack, which it does up to this many.
@@ -24,31 +24,31 @@ pub(super) fn cover(
         greedy = extended;
     }
     let budget = Budget::new(part, greedy.len(), generator);
-    let mut starts = vec![greedy];
-    if starts[0].len() > lower_bound
-        && let Some(constructed) = construct(part, included, starts[0].len(), &budget, dice)
-    {
-        // Search takes up to a fifth off a greedy array, and less off a constructed one.
-        let is_out_of_reach = constructed.len() * 5 <= starts[0].len() * 4;
-        starts =
-            if is_out_of_reach { vec![constructed] } else { vec![constructed, starts.remove(0)] };
-    }
-    let (mut best, shares): (Option<Vec<Row>>, _) = (None, starts.len() as u64);
-    for mut rows in starts {
-        if rows.len() > lower_bound && budget.search > 0 {
-            rows = Search::new(part, rows, included, dice).shrink(
-                lower_bound,
-                budget.search / shares,
-                budget.patience / shares,
-            );
-        }
-        if best.as_ref().is_none_or(|best| rows.len() < best.len())
-            && best.insert(rows).len() == lower_bound
+    let is_open = greedy.len() > lower_bound;
+    let constructed = is_open
+        .then(|| construct(part, included, greedy.len(), lower_bound, &budget, dice))
+        .flatten();
+    let mut shrink = |rows: Vec<Row>| match rows.len() > lower_bound && budget.search > 0 {
+        true => Search::new(part, rows, included, dice).shrink(
+            lower_bound,
+            budget.search,
+            budget.patience,
+        ),
+        false => rows,
+    };
+    // Search takes up to a fifth off a greedy array, and much less off a constructed one.
+    let rows = match constructed {
+        Some(constructed)
+            if constructed.len() == lower_bound || constructed.len() * 5 <= greedy.len() * 4 =>
         {
-            break;
+            shrink(constructed)
         }
-    }
-    (best.unwrap_or_default(), lower_bound)
+        constructed => {
+            let searched = shrink(greedy);
+            constructed.filter(|rows| rows.len() <= searched.len()).map_or(searched, shrink)
+        }
+    };
+    (rows, lower_bound)
 }
 
 /// How much work the searches may do, counted in tuples touched.
@@ -66,12 +66,12 @@ impl Budget {
             2 * part.layers.iter().map(Layer::tuples_per_cell).max().unwrap_or(0) as u64 + 200;
         let steps = 45 * rows as u64 * (part.order.len() as u64).isqrt() + 8_000;
         // A unit costs from 2 ns to 12 ns as the tables grow, and three times that unoptimised.
-        let ceiling = if generator.frugal { 40_000_000 } else { 330_000_000 };
+        let ceiling = if generator.frugal { 40_000_000 } else { 240_000_000 };
         let (search, effort) = ((step * steps).min(ceiling), u64::from(generator.effort));
         Budget {
             search: search * effort,
             patience: search.min(step * steps / 3) * effort,
-            construction: (search * 2).min(ceiling / 8) * effort,
+            construction: (search * 4).min(ceiling / 4) * effort,
         }
     }
 }
@@ -122,6 +122,7 @@ fn construct(
     part: &mut Part,
     included: &[Schema],
     mut rows: usize,
+    lower_bound: usize,
     budget: &Budget,
     dice: &mut Dice,
 ) -> Option<Vec<Row>> {
@@ -135,11 +136,18 @@ fn construct(
     let mut best = None;
     for core in cores.into_iter().filter(|&core| core > strength) {
         let wanted = Uniform { factors: core, values: levels[0], strength };
-        // A core that leaves no room for the other factors will not stay ahead.
-        let Some(array) = wanted.construct(
-            if core == factors.len() { rows } else { rows * 17 / 20 },
-            budget.construction,
-        ) else {
+        // A core is worth its IPOG pass if it has many of the tuples, or could give an optimal array.
+        let share = tuple_count(levels[..core].iter().copied(), strength) * 100
+            / tuple_count(levels.iter().copied(), strength);
+        let (below, work) = match share {
+            60.. => (rows, budget.construction),
+            20.. => (rows * 4 / 5, budget.construction / 8),
+            _ => (rows.min(lower_bound + 1), 0),
+        };
+        let Some(array) = wanted
+            .construct(below, work)
+            .filter(|array| share >= 20 || array.len() * 3 >= rows * 2)
+        else {
             continue;
         };
         // Renaming the values makes the array depend on the seed.

@@ -2,7 +2,7 @@
 
 use super::evidence::{Trial, Verdict};
 use super::theory::Hypothesis;
-use super::{Knowledge, Level, Options, border};
+use super::{Knowledge, Level, Options, Strategy, border};
 use crate::dice::Dice;
 use crate::{
     Cause, Certainty, Choice, Diagnosis, Outcome, Pattern, Pending, Schema, Status, Term,
@@ -23,7 +23,8 @@ impl Knowledge {
         wanted_by: Option<Level>,
         dice: &mut Dice,
     ) -> Diagnosis {
-        if options.level > Level::Off {
+        let is_classic = options.strategy != Strategy::Posterior;
+        if options.level > Level::Off && !is_classic {
             self.adopt_probable(dice);
         }
         // Skips excuse a gap in a check only when they are understood.
@@ -70,7 +71,7 @@ impl Knowledge {
                 Status::Incomplete
             }
         } else if unexplained.is_empty()
-            && causes.iter().all(|cause| cause.certainty > Certainty::Suspected)
+            && (is_classic || causes.iter().all(|cause| cause.certainty > Certainty::Suspected))
             && wanted_by.is_none_or(|level| level == Level::Thorough)
         {
             Status::Explained
@@ -139,7 +140,7 @@ impl Knowledge {
                 (0..causes.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
             pairs.into_iter().find(|&(first, second)| {
                 let ((a, fault_a), (b, fault_b)) = (&causes[first], &causes[second]);
-                super::inquiry::same_factors(&fault_a.schema, &fault_b.schema)
+                fault_a.is_akin_to(fault_b)
                     && fault_a
                         .signatures
                         .iter()

@@ -236,6 +236,11 @@ impl Evidence {
         overturned
     }
 
+    /// How many failures, in one row or several, a cause must rest on.
+    pub(super) fn failures_needed(&self) -> u32 {
+        2 * self.lead()
+    }
+
     /// How often a row must fail to be believed. It grows with the share of rows that flaked.
     fn lead(&self) -> u32 {
         if self.is_wary {

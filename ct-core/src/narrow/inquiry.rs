@@ -5,14 +5,14 @@
 
 use std::collections::VecDeque;
 
-use super::evidence::Trial;
+use super::evidence::{Trial, Verdict};
 use super::isolate::Step;
 use super::sweep::Sweep;
 use super::theory::Hypothesis;
 use super::{Knowledge, Level};
 use crate::dice::Dice;
-use crate::tuples::Demand;
-use crate::{Row, Schema};
+use crate::tuples::{Demand, tuple_count};
+use crate::{Row, ValueId};
 
 /// At `normal`, causes on the same factors are checked until they have failed in this many rows.
 const FAMILY_SUPPORT: usize = 5;
@@ -20,15 +20,22 @@ const FAMILY_SUPPORT: usize = 5;
 /// How many rows far from all others are tried before every row is said to fail.
 const SEARCH_FOR_A_PASS: usize = 16;
 
+/// Where a model has at most this many triples, `thorough` checks causes against those too.
+const FEW_TRIPLES: u128 = 1_500;
+
 /// One item of the agenda.
 #[derive(Clone)]
 enum Task {
     /// Repeat the runs on which this fault rests, where one run is not to be trusted.
     Verify(Hypothesis, Level),
-    /// Check this fault against every value, or every pair of values, of the other factors.
+    /// Check this fault against every tuple of so many values of the other factors.
     Check(Hypothesis, usize),
     /// Check this fault against a few pairs, to catch one that needs `x || y` as well.
     Probe(Hypothesis),
+    /// Put this fault into the rows where it is likeliest to pass.
+    Transplant(Hypothesis, Level),
+    /// Try this fault with one value given up for any other, in a row for each of its values.
+    Neighbours(Hypothesis),
     /// Cover again in this part of the demand.
     CoverAgain(usize),
     /// Find what the unresolved rows have in common, so as to work around it.
@@ -77,25 +84,21 @@ impl Inquiry {
                 }
             }
             if self.agenda.is_none() {
-                self.agenda = Some(self.draw_up(known));
+                self.agenda = Some(self.draw_up(known, level));
             }
             let (wanted_by, task) = self.agenda.as_mut()?.pop_front()?;
+            // These two look at every outcome, so they wait for those that are still to come.
+            if !running.is_empty() && matches!(task, Task::LearnSkips | Task::Settle(0)) {
+                self.agenda.as_mut()?.push_front((wanted_by, task));
+                return None;
+            }
             let mut then = Vec::new();
-            let waits = wanted_by > level
-                || (!running.is_empty() && matches!(task, Task::LearnSkips | Task::Settle(0)));
-            let row = if waits {
-                then.push(task);
-                None
-            } else {
-                self.work(known, task, &mut then)
-            };
+            let row = self.work(known, task, &mut then);
             if let Some(agenda) = &mut self.agenda {
                 then.into_iter().rev().for_each(|task| agenda.push_front((wanted_by, task)));
             }
-            match row {
-                _ if waits => return None,
-                Some(row) if !running.contains(&row) => return Some((row, wanted_by)),
-                _ => {}
+            if let Some(row) = row.filter(|row| !running.contains(row)) {
+                return Some((row, wanted_by));
             }
         }
     }
@@ -117,31 +120,36 @@ impl Inquiry {
         None
     }
 
-    fn draw_up(&mut self, known: &Knowledge) -> VecDeque<(Level, Task)> {
-        let mut agenda = VecDeque::new();
-        let mut add = |level, task: &dyn Fn(Hypothesis) -> Task| {
-            agenda.extend(known.theory.faults().map(|fault| (level, task(fault.clone()))));
+    fn draw_up(&mut self, known: &Knowledge, level: Level) -> VecDeque<(Level, Task)> {
+        let each = |level, task: fn(Hypothesis) -> Task| {
+            known.theory.faults().map(move |fault| (level, task(fault.clone())))
         };
-        add(Level::Check, &|fault| Task::Check(fault, 1));
-        add(Level::Check, &|fault| Task::Verify(fault, Level::Normal));
-        if known.theory.faults().any(|fault| fault.schema.degree() == 0) {
-            agenda.push_back((Level::Check, Task::SeekPass(SEARCH_FOR_A_PASS)));
-        }
         if self.demand.is_none()
-            && known.evidence.trials.iter().any(|trial| trial.verdict != super::Verdict::Pass)
+            && known.evidence.trials.iter().any(|trial| trial.verdict != Verdict::Pass)
         {
             self.demand = Demand::new(&known.model).ok();
         }
         let parts = self.demand.as_ref().map_or(0, |demand| demand.parts.len());
+        let always_fails = known.theory.faults().any(|fault| fault.schema.degree() == 0);
+
+        // Transplants come first because their rows count towards the checks.
+        let mut agenda: VecDeque<_> =
+            each(Level::Normal, |fault| Task::Transplant(fault, Level::Normal)).collect();
+        agenda.extend(each(Level::Check, |fault| Task::Check(fault, 1)));
+        agenda.extend(each(Level::Check, |fault| Task::Verify(fault, Level::Normal)));
+        agenda.extend(always_fails.then_some((Level::Check, Task::SeekPass(SEARCH_FOR_A_PASS))));
         agenda.extend((0..parts).map(|part| (Level::Normal, Task::CoverAgain(part))));
-        let each = |level, task: fn(Hypothesis) -> Task| {
-            known.theory.faults().map(move |fault| (level, task(fault.clone())))
-        };
-        agenda.extend(each(Level::Normal, Task::Probe));
-        agenda.push_back((Level::Normal, Task::LearnSkips));
+        agenda
+            .extend(each(Level::Normal, Task::Probe).chain(each(Level::Normal, Task::Neighbours)));
+        agenda.push_back((Level::Check, Task::LearnSkips));
         agenda.extend(each(Level::Thorough, |fault| Task::Verify(fault, Level::Thorough)));
+        agenda.extend(each(Level::Thorough, |fault| Task::Transplant(fault, Level::Thorough)));
         agenda.extend(each(Level::Thorough, |fault| Task::Check(fault, 2)));
+        if tuple_count(known.model.levels(), 3) <= FEW_TRIPLES {
+            agenda.extend(each(Level::Thorough, |fault| Task::Check(fault, 3)));
+        }
         agenda.extend([Task::Settle(0), Task::LearnSkips].map(|task| (Level::Thorough, task)));
+        agenda.retain(|(wanted_by, _)| *wanted_by <= level);
         agenda
     }
 
@@ -157,18 +165,26 @@ impl Inquiry {
                 start(Sweep::cover_again(known, self.demand.as_mut()?, part), usize::MAX)
             }
             Task::Probe(fault) => {
-                let family = known
-                    .theory
-                    .faults()
-                    .filter(|other| same_factors(&other.schema, &fault.schema));
+                let family = known.theory.family(&fault);
                 let failing =
                     family.flat_map(|member| known.theory.support(member, &known.evidence));
                 let failing: Vec<&Row> = failing.map(|trial| &trial.row).collect();
-                let wanted = crate::tune("FAMILY", FAMILY_SUPPORT).saturating_sub(failing.len());
+                let wanted = FAMILY_SUPPORT.saturating_sub(failing.len());
                 start(
                     (wanted > 0).then(|| Sweep::check(known, &fault, 2, &failing)).flatten(),
                     wanted,
                 );
+            }
+            // The array has tried the neighbours of any cause within its strength.
+            Task::Neighbours(fault)
+                if fault.schema.degree() > known.model.strength
+                    && known.theory.leads_family(&fault) =>
+            {
+                start(Sweep::neighbours(known, &fault), fault.schema.degree());
+            }
+            Task::Neighbours(_) => {}
+            Task::Transplant(fault, level) => {
+                then.push(Task::Rows(known.transplants(&fault, level)))
             }
             Task::Verify(fault, level) => then.push(Task::Rows(known.unverified(&fault, level))),
             Task::Rows(mut rows) => {
@@ -198,7 +214,7 @@ impl Inquiry {
                     0 => 0,
                     1 => count - 1,
                     _ => self.dice.below(*count),
-                } as crate::ValueId;
+                } as ValueId;
                 let preferred: Row = levels.iter().map(value).collect();
                 then.extend(
                     (tries > 1 && known.evidence.reruns < 2 * SEARCH_FOR_A_PASS)
@@ -225,50 +241,4 @@ impl Inquiry {
         }
         None
     }
-}
-
-impl Knowledge {
-    /// What is left of checking `fault` against tuples of `strength` other values.
-    pub(super) fn check(&self, fault: &Hypothesis, strength: usize) -> Option<Sweep> {
-        let support = self.theory.support(fault, &self.evidence);
-        Sweep::check(
-            self,
-            fault,
-            strength,
-            &support.iter().map(|trial| &trial.row).collect::<Vec<_>>(),
-        )
-    }
-
-    /// Rows that `fault` rests on and that one more run should bear out: a failure that stands
-    /// alone, and a doubtful pass that is the only proof that one of its values is needed.
-    fn unverified(&self, fault: &Hypothesis, level: Level) -> Vec<Row> {
-        let support = self.theory.support(fault, &self.evidence);
-        let stands_alone = support.len() == 1 || level == Level::Thorough;
-        let failure = support
-            .first()
-            .filter(|_| stands_alone && support.iter().all(|trial| trial.runs() == 1));
-        let mut rows: Vec<Row> = failure.map(|trial| trial.row.clone()).into_iter().collect();
-        for choice in fault.schema.choices() {
-            let rest = fault.schema.without(choice.factor);
-            let witnesses: Vec<&Trial> =
-                self.evidence.trials.iter().filter(|trial| trial.clears(&rest)).collect();
-            let passes: u32 = witnesses.iter().map(|trial| trial.passes).sum();
-            if passes < 1 + u32::from(self.evidence.is_wary || level == Level::Thorough) {
-                rows.extend(
-                    witnesses
-                        .first()
-                        .map(|trial| trial.row.clone())
-                        .filter(|row| !rows.contains(row)),
-                );
-            }
-        }
-        rows
-    }
-}
-
-pub(super) fn same_factors(a: &Schema, b: &Schema) -> bool {
-    a.choices()
-        .iter()
-        .map(|choice| choice.factor)
-        .eq(b.choices().iter().map(|choice| choice.factor))
 }

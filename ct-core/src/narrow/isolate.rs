@@ -9,7 +9,7 @@ use crate::dice::Dice;
 use crate::{Choice, Row, Schema, ValueId};
 
 /// A candidate is accepted once no rerun has even this chance of a surprise.
-const DOUBT: f64 = 0.1;
+const DOUBT: f64 = 0.25;
 
 /// After this many passes in a row, a failure that only one run has shown is repeated.
 const PASSES_BEFORE_REPEAT: usize = 5;
@@ -84,7 +84,10 @@ impl Knowledge {
             .rev()
             .take_while(|t| t.case.is_none() && t.verdict == Verdict::Pass);
         let is_lone = open.iter().filter(|trial| best.is_in(&trial.row)).count() == 1;
-        if origin.runs() == 1 && is_lone && recent.count() >= PASSES_BEFORE_REPEAT {
+        if origin.runs() < self.evidence.failures_needed()
+            && is_lone
+            && recent.count() >= PASSES_BEFORE_REPEAT
+        {
             return repeat();
         }
         let own = Schema::of_row(&origin.row, 0..origin.row.len());
@@ -100,11 +103,7 @@ impl Knowledge {
         }
         .best(is_new);
         match split {
-            Some((row, doubt))
-                if doubt >= crate::tune("DOUBT", DOUBT) && !self.is_stalled(open) =>
-            {
-                Some(Step::Run(row))
-            }
+            Some((row, doubt)) if doubt >= DOUBT && !self.is_stalled(open) => Some(Step::Run(row)),
             _ => {
                 let is_guess = candidates[0].probability < 0.5 && self.is_stalled(open);
                 running.is_empty().then_some(Step::Accept(Hypothesis {
@@ -133,11 +132,8 @@ impl Knowledge {
     ) -> Vec<Candidate> {
         let row = &origin.row;
         let suspicion = |(id, factor): (usize, &crate::Factor)| {
-            let has_form = self.theory.faults().any(|fault| fault.schema.value(id).is_some());
-            if factor.values.len() == 1 || !self.model.is_active(id, row) {
-                return 0.0;
-            }
-            (if has_form { crate::tune("FORM", 2.0) } else { 1.0 }) / factor.values.len() as f64
+            let can_matter = factor.values.len() > 1 && self.model.is_active(id, row);
+            f64::from(can_matter) / factor.values.len() as f64
         };
         // Faults come in families that differ in one value.
         let hunch = |fault: &Hypothesis| {
@@ -146,8 +142,7 @@ impl Knowledge {
                 choices.iter().filter(|choice| row[choice.factor] != choice.value).count();
             let factors: Vec<_> = choices.iter().map(|choice| choice.factor).collect();
             let counts = factors.iter().all(|&id| self.model.is_active(id, row));
-            (differing == 1 && counts)
-                .then_some(Candidate { factors, probability: crate::tune("HUNCH", 0.05) })
+            (differing == 1 && counts).then_some(Candidate { factors, probability: 0.5 })
         };
         let mut hunches: Vec<Candidate> = self.theory.faults().filter_map(hunch).collect();
         hunches.sort_by(|a, b| a.factors.cmp(&b.factors));
@@ -192,7 +187,7 @@ impl Knowledge {
                     let has = |rows: &[&Row]| rows.iter().any(|other| other[id] == value);
                     (
                         !has(&passing),
-                        has(&failing) && crate::tune("FRESH", 1) == 1,
+                        has(&failing),
                         model_row.is_none_or(|other| other[id] != value),
                     )
                 };

@@ -1,10 +1,14 @@
 //! Narrowing: from failing rows to their minimal causes, by asking for reruns.
 
 mod border;
+#[cfg(feature = "classics")]
+mod classic;
 mod conclude;
+mod doubt;
 mod evidence;
 mod inquiry;
 mod isolate;
+mod options;
 mod posterior;
 mod split;
 mod sweep;
@@ -14,52 +18,8 @@ use crate::{Diagnosis, Error, Model, Outcome, Row, Space, ValueId};
 pub use evidence::Run;
 use evidence::{Evidence, Verdict};
 use inquiry::Inquiry;
+pub use options::{Level, Options, Strategy};
 use theory::Theory;
-
-/// How far narrowing goes. Each level first does all that the one before does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
-    /// No reruns, and no causes.
-    Off,
-    /// Find a cause for each failure, and check it against every value of the other factors.
-    Check,
-    /// Also try each cause's sibling values, and cover again what failures masked.
-    Normal,
-    /// Also check against every pair of values, and go on until no schema is pending.
-    Thorough,
-}
-
-impl std::str::FromStr for Level {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        match name {
-            "off" => Ok(Level::Off),
-            "normal" => Ok(Level::Normal),
-            "thorough" => Ok(Level::Thorough),
-            _ => Err(format!("expected `off`, `normal` or `thorough`, found `{name}`")),
-        }
-    }
-}
-
-/// How to narrow.
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// How far to go.
-    pub level: Level,
-    /// Repeat runs before believing them.
-    pub flaky: bool,
-    /// The most reruns to ask for.
-    pub reruns: usize,
-    /// Seeds the choice of reruns.
-    pub seed: u64,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { level: Level::Normal, flaky: false, reruns: 1_000, seed: 0 }
-    }
-}
 
 /// What is known and held so far.
 #[derive(Clone)]
@@ -164,6 +124,15 @@ impl Narrowing {
             return unsure
                 .find(|trial| !self.running.contains(&trial.row))
                 .map(|trial| (trial.row.clone(), Level::Check));
+        }
+        #[cfg(feature = "classics")]
+        if self.options.strategy != Strategy::Posterior {
+            let needed;
+            (self.known.theory.0, needed) = classic::run(self.options.strategy, &self.known);
+            return needed
+                .into_iter()
+                .find(|row| !self.running.contains(row))
+                .map(|row| (row, Level::Check));
         }
         self.inquiry.next(&mut self.known, self.options.level, &self.running)
     }

@@ -8,7 +8,7 @@ use crate::dice::Dice;
 use crate::generate::dense_row;
 use crate::solve::Solver;
 use crate::tuples::{Demand, Layer, Scratch, TupleList, tuple_count};
-use crate::{Choice, Condition, FactorId, Row, Schema};
+use crate::{Choice, FactorId, Row, Schema, ValueId};
 
 /// Past this many pairs, a cause is not checked against them and stays `likely`.
 const MAX_PAIRS: u128 = 4_000_000;
@@ -41,9 +41,7 @@ impl Sweep {
         strength: usize,
         failing: &[&Row],
     ) -> Option<Sweep> {
-        let mut conditions = known.theory.avoidance(|other| other != fault);
-        conditions.push(Condition::contains(&fault.schema));
-        let mut solver = theory::solver(&known.model, &fault.schema, conditions)?;
+        let mut solver = known.theory.solver_with(&known.model, fault)?;
         let levels = known.model.levels();
         let others: Vec<FactorId> =
             (0..levels.len()).filter(|&id| fault.schema.value(id).is_none()).collect();
@@ -61,6 +59,34 @@ impl Sweep {
                 }
                 true
             });
+        }
+        Some(Sweep { tuples, solver })
+    }
+
+    /// `fault` with one of its values given up for a value of another factor, in every way that no
+    /// passing row shows. These are its likely relatives, as when it stands for `a && (x || y)`.
+    pub(super) fn neighbours(known: &Knowledge, fault: &Hypothesis) -> Option<Sweep> {
+        let mut solver =
+            theory::solver(&known.model, &fault.schema, known.theory.avoidance(|_| true))?;
+        let (mut tuples, levels) = (TupleList::default(), known.model.levels());
+        for dropped in fault.schema.choices() {
+            let rest = fault.schema.without(dropped.factor);
+            let witnesses: Vec<&Row> = known
+                .evidence
+                .passing()
+                .map(|trial| &trial.row)
+                .filter(|row| rest.is_in(row))
+                .collect();
+            for factor in (0..levels.len()).filter(|&id| fault.schema.value(id).is_none()) {
+                for value in (0..levels[factor] as ValueId)
+                    .filter(|&value| witnesses.iter().all(|row| row[factor] != value))
+                {
+                    let neighbour = [rest.choices(), &[Choice { factor, value }]].concat();
+                    if solver.is_possible(&neighbour) {
+                        tuples.push(&neighbour);
+                    }
+                }
+            }
         }
         Some(Sweep { tuples, solver })
     }

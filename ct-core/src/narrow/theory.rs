@@ -19,6 +19,13 @@ impl Hypothesis {
         self.signatures[0] != SKIP
     }
 
+    /// Whether the two are on the same factors.
+    pub(super) fn is_akin_to(&self, other: &Hypothesis) -> bool {
+        let [own, other] =
+            [self, other].map(|each| each.schema.choices().iter().map(|choice| choice.factor));
+        own.eq(other)
+    }
+
     fn explains(&self, trial: &Trial) -> bool {
         matches!(trial.verdict, Verdict::Fail(signature) if self.signatures.contains(&signature))
             && self.schema.is_in(&trial.row)
@@ -32,6 +39,16 @@ pub(super) struct Theory(pub(super) Vec<Hypothesis>);
 impl Theory {
     pub(super) fn faults(&self) -> impl Iterator<Item = &Hypothesis> {
         self.0.iter().filter(|hypothesis| hypothesis.is_fault())
+    }
+
+    /// The faults on the same factors as `fault`, itself included. They share some checks.
+    pub(super) fn family(&self, fault: &Hypothesis) -> impl Iterator<Item = &Hypothesis> {
+        self.faults().filter(|other| other.is_akin_to(fault))
+    }
+
+    /// Whether `fault` is the first of its family.
+    pub(super) fn leads_family(&self, fault: &Hypothesis) -> bool {
+        self.family(fault).next() == Some(fault)
     }
 
     /// The schemas of the faults in `row`.
@@ -82,6 +99,13 @@ impl Theory {
                 self.0.remove(at);
             }
         }
+    }
+
+    /// A solver for the rows that hold `fault` and no other hypothesis.
+    pub(super) fn solver_with(&self, model: &Model, fault: &Hypothesis) -> Option<Solver> {
+        let mut conditions = self.avoidance(|other| other != fault);
+        conditions.push(Condition::contains(&fault.schema));
+        solver(model, &fault.schema, conditions)
     }
 
     /// That a row holds none of the hypotheses that `applies` selects.

@@ -1,5 +1,8 @@
 //! The engine, checked against brute force on small seeded random models.
 
+#[cfg(feature = "classics")]
+mod classics;
 mod generation;
+mod hard_cases;
 mod narrowing;
 mod random;

@@ -1,0 +1,138 @@
+//! What the attribute costs to build and to run, beside rstest, in cargo's default profile.
+//!
+//! ```text
+//! cargo bench --bench build [-- --only clean,rebuild,case,many]
+//! ```
+
+#[path = "support/clock.rs"]
+mod clock;
+#[path = "support/flags.rs"]
+mod flags;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+const NAMES: [&str; 6] = ["a", "b", "c", "d", "e", "f"];
+
+/// A crate with one dev-dependency and one test file.
+struct Crate(PathBuf);
+
+impl Crate {
+    fn new(name: &str, dependency: &str) -> Self {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-bench").join(name);
+        ["src", "tests"].iter().for_each(|part| fs::create_dir_all(folder.join(part)).unwrap());
+        let manifest = format!(
+            "[package]\nname = {name:?}\nedition = \"2024\"\n[dev-dependencies]\n{dependency}\n[workspace]\n"
+        );
+        fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+        fs::write(folder.join("src/lib.rs"), "").unwrap();
+        let built = Crate(folder);
+        built.cargo("fetch");
+        built
+    }
+
+    fn cargo(&self, arguments: &str) -> Output {
+        Command::new("cargo")
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .env_remove("CARGO_TARGET_DIR")
+            .output()
+            .unwrap()
+    }
+
+    /// The CPU seconds that it takes to build `source` as the test file.
+    fn build(&self, source: &str) -> f64 {
+        fs::write(self.0.join("tests/it.rs"), source).unwrap();
+        let (output, time) = clock::cpu_time(|| self.cargo("test --test it --no-run"));
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        time
+    }
+
+    /// The CPU seconds that running the built tests takes, and how many there are.
+    fn run(&self) -> (f64, f64) {
+        let run = || clock::cpu_time(|| self.cargo("test --test it -- -q"));
+        let text = String::from_utf8(run().0.stdout).unwrap();
+        (median(|_| run().1), text.split_whitespace().nth(1).unwrap().parse().unwrap())
+    }
+}
+
+fn median(measure: impl FnMut(usize) -> f64) -> f64 {
+    let mut times: Vec<f64> = (0..3).map(measure).collect();
+    times.sort_by(f64::total_cmp);
+    times[1]
+}
+
+/// A test with `factors` parameters of four values, whose body depends on `edit`.
+fn test(attribute: &str, name: &str, factors: usize, edit: usize) -> String {
+    let parameters: String = NAMES[..factors]
+        .iter()
+        .map(|name| format!("#[values(0, 1, 2, 3)] {name}: u32, "))
+        .collect();
+    format!(
+        "#[{attribute}] fn {name}({parameters}) {{ assert!({} < {}); }}\n",
+        NAMES[..factors].join(" + "),
+        100 + edit
+    )
+}
+
+fn main() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("ct-runtime");
+    let ours = Crate::new("ours", &format!("ct-runtime.path = {path:?}"));
+    let lean = Crate::new(
+        "lean",
+        &format!("ct-runtime = {{ path = {path:?}, default-features = false }}"),
+    );
+    let peer = Crate::new("peer", "rstest = \"0.29\"");
+    let (attribute, peer_attribute) = ("ct_runtime::combinatorial", "rstest::rstest");
+    let line = |what: &str, ours: f64, peer: f64| {
+        println!("| {what} | {ours:.3} | {peer:.3} | {:.2} |", ours / peer)
+    };
+    println!("| CPU seconds | ct | rstest | Ratio |\n|---|---|---|---|");
+
+    if flags::is_selected("clean") {
+        let clean = |built: &Crate, attribute| {
+            median(|_| (built.cargo("clean"), built.build(&test(attribute, "it", 2, 0))).1)
+        };
+        let peer_time = clean(&peer, peer_attribute);
+        line("Clean build of one test", clean(&ours, attribute), peer_time);
+        line("The same with `default-features = false`", clean(&lean, attribute), peer_time);
+    }
+    let rebuild = |built: &Crate, source: &dyn Fn(usize) -> String| {
+        (built.build(&source(9)), median(|edit| built.build(&source(edit)))).1
+    };
+    if flags::is_selected("rebuild") {
+        let [ours, peer] = [(&ours, attribute), (&peer, peer_attribute)]
+            .map(|(built, name)| rebuild(built, &|edit| test(name, "it", 6, edit)));
+        line("Rebuild after a body edit, six factors of four values", ours, peer);
+    }
+    if flags::is_selected("many") {
+        // Each has a seed of its own, so that no array is remembered for another.
+        let many = |attribute: &dyn Fn(usize) -> String, edit| -> String {
+            (0..200)
+                .map(|at| {
+                    test(&attribute(at), &format!("it{at}"), 3, if at == 0 { edit } else { 0 })
+                })
+                .collect()
+        };
+        let our_time = rebuild(&ours, &|edit| many(&|at| format!("{attribute}(seed({at}))"), edit));
+        line(
+            "Rebuild of 200 tests, three factors of four values",
+            our_time,
+            rebuild(&peer, &|edit| many(&|_| peer_attribute.into(), edit)),
+        );
+    }
+    if flags::is_selected("case") {
+        ours.build(&test(&format!("{attribute}(t = 6)"), "it", 6, 0));
+        let (time, cases) = ours.run();
+        ours.build(
+            &(0..cases as usize)
+                .map(|at| format!("#[test] fn it{at}() {{ assert!({at} < 9999); }}\n"))
+                .collect::<String>(),
+        );
+        println!(
+            "\nA passing case costs {:.3} ms more than a plain `#[test]`.",
+            (time - ours.run().0) * 1e3 / cases
+        );
+    }
+}

@@ -1,0 +1,99 @@
+//! What a driver may choose about narrowing.
+
+/// How far narrowing goes. Each level first does all that the one before does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// No reruns, and no causes.
+    Off,
+    /// Find a cause for each failure, and check it against every value of the other factors.
+    Check,
+    /// Also try each cause's sibling values, and cover again what failures masked.
+    Normal,
+    /// Also check against every pair of values, and go on until no schema is pending.
+    Thorough,
+}
+
+impl std::str::FromStr for Level {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name {
+            "off" => Ok(Level::Off),
+            "normal" => Ok(Level::Normal),
+            "thorough" => Ok(Level::Thorough),
+            _ => Err(format!("expected `off`, `normal` or `thorough`, found `{name}`")),
+        }
+    }
+}
+
+/// How to narrow.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How far to go.
+    pub level: Level,
+    /// Repeat runs before believing them.
+    pub flaky: bool,
+    /// The most reruns to ask for.
+    pub reruns: usize,
+    /// Seeds the choice of reruns.
+    pub seed: u64,
+    /// How reruns are chosen.
+    pub strategy: Strategy,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            level: Level::Normal,
+            flaky: false,
+            reruns: 1_000,
+            seed: 0,
+            strategy: Strategy::Posterior,
+        }
+    }
+}
+
+/// How reruns are chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// By what is most probable, given every row that was run. Only this one heeds the [`Level`].
+    #[default]
+    Posterior,
+    /// Change one factor at a time.
+    #[cfg(feature = "classics")]
+    Ofot,
+    /// The same, but keep the harmless changes.
+    #[cfg(feature = "classics")]
+    Fic,
+    /// [`Strategy::Fic`] by bisection.
+    #[cfg(feature = "classics")]
+    FicBs,
+    /// Minimise the difference from a passing row.
+    #[cfg(feature = "classics")]
+    Ddmin,
+    /// Bisect that difference, allowing for interference and unresolved runs.
+    #[cfg(feature = "classics")]
+    DdPlus,
+    /// Rank and test the t-way tuples that only failing rows have.
+    #[cfg(feature = "classics")]
+    Ben,
+    /// Find faulty pairs by group testing, against a passing row.
+    #[cfg(feature = "classics")]
+    Ela,
+}
+
+#[cfg(feature = "classics")]
+impl Strategy {
+    /// Every strategy, by the name that users give it.
+    pub const NAMED: [(&'static str, Strategy); 8] = [
+        ("default", Strategy::Posterior),
+        ("ofot", Strategy::Ofot),
+        ("fic", Strategy::Fic),
+        ("fic-bs", Strategy::FicBs),
+        ("ddmin", Strategy::Ddmin),
+        ("dd-plus", Strategy::DdPlus),
+        ("ben", Strategy::Ben),
+        ("ela", Strategy::Ela),
+    ];
+}
