@@ -33,6 +33,7 @@ mod generate;
 mod model;
 mod naming;
 mod narrow;
+mod ordering;
 mod outcome;
 mod schema;
 mod solve;
@@ -50,6 +51,8 @@ pub use generate::{Array, Generator, Inseparable, MAX_ROWS, Purpose};
 pub use model::{Factor, Group, MAX_FACTORS, MAX_STRENGTH, MAX_VALUES, Model, Space, Value};
 pub use naming::nearest_name;
 pub use narrow::{Level, Narrowing, Options, Run, Strategy};
+#[doc(hidden)]
+pub use ordering::SortOnce;
 pub use outcome::{Failure, Kind, Outcome};
 pub use schema::{Choice, FactorId, Row, Schema, ValueId};
 pub use tuples::MAX_TUPLES;

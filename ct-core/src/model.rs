@@ -2,7 +2,7 @@
 
 use crate::solve::Solver;
 use crate::tuples::tuple_count;
-use crate::{Choice, Condition, Error, FactorId, Row, Schema, ValueId};
+use crate::{Choice, Condition, Error, FactorId, Row, Schema, SortOnce, ValueId};
 
 /// The highest strength that a model may ask for, unless that is every combination.
 pub const MAX_STRENGTH: usize = 6;
@@ -118,7 +118,7 @@ impl Model {
     /// search, so a caller can refuse a model by it at once.
     pub fn rows_without_constraints(&self) -> u128 {
         let largest = |mut levels: Vec<usize>, strength: usize| {
-            levels.sort_unstable();
+            levels.order();
             levels
                 .iter()
                 .rev()

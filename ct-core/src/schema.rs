@@ -1,5 +1,7 @@
 //! Rows, and the parts of rows that coverage and diagnosis talk about.
 
+use crate::SortOnce;
+
 /// A factor's position in its [`Model`](crate::Model).
 pub type FactorId = usize;
 
@@ -74,7 +76,9 @@ impl Schema {
 impl FromIterator<Choice> for Schema {
     fn from_iter<I: IntoIterator<Item = Choice>>(choices: I) -> Self {
         let mut choices: Vec<Choice> = choices.into_iter().collect();
-        choices.sort_by_key(|choice| choice.factor);
+        if !choices.is_sorted() {
+            choices.order_by_key(|choice| choice.factor);
+        }
         choices.dedup_by_key(|choice| choice.factor);
         Self(choices)
     }

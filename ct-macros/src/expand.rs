@@ -1,8 +1,6 @@
 //! The inside of a test's module: one static that describes it, and one short test for each case.
 
-use std::collections::BTreeSet;
-
-use ct_core::{FactorId, Level, Schema, ValueId};
+use ct_core::{FactorId, Level, Schema, SortOnce, ValueId};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -182,7 +180,7 @@ fn call(plan: &Plan, function: &Function, private: &TokenStream) -> Result<Token
         return Ok(instance(plan, function, &Schema::default(), private));
     }
     let mut space = plan.model.space().or_else(|why| error(&function.signature.ident, why))?;
-    let mut instances = BTreeSet::from([Schema::default()]);
+    let mut instances = vec![Schema::default()];
     for &factor in &statics {
         let choices =
             plan.factors.0[factor].present().map(|(value, _)| ct_core::Choice { factor, value });
@@ -199,6 +197,8 @@ fn call(plan: &Plan, function: &Function, private: &TokenStream) -> Result<Token
     }
     instances
         .extend(plan.cases.iter().map(|case| Schema::of_row(&case.row, statics.iter().copied())));
+    instances.order();
+    instances.dedup();
     let arms = instances.iter().map(|fixed| {
         let (values, call) = (
             fixed.choices().iter().map(|choice| choice.value),

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use ct_core::{
     Array, Choice, Condition, Error, Generator, Group, MAX_STRENGTH, Model, Purpose, Row, Schema,
-    Space,
+    SortOnce, Space,
 };
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -107,7 +107,7 @@ fn build(args: &Args, factors: &Factors) -> Result<Model> {
     let named = |names: &[TokenStream]| -> Result<Vec<_>> {
         let mut ids =
             names.iter().map(|name| factors.get_all(name)).collect::<Result<Vec<_>>>()?.concat();
-        ids.sort_unstable();
+        ids.order();
         ids.dedup();
         Ok(ids)
     };

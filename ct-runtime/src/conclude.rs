@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use ct_core::{Coverage, Kind, Level, Narrowing, Options, Outcome, Run, Status};
+use ct_core::{
+    Cause, Coverage, Kind, Level, Narrowing, Options, Outcome, Run, Schema, SortOnce, Status,
+};
 
 use crate::isolate::{self, Purpose};
 use crate::ledger::{Ledger, Record};
@@ -68,7 +70,7 @@ pub(crate) fn conclude(
         Narrowing::new(&model, options).expect("the model was checked at expansion");
     // In the order of their rows, so that the order in which threads finished does not matter.
     let mut known: Vec<&Record> = ledger.records.iter().collect();
-    known.sort_by_key(|record| {
+    known.order_by_key(|record| {
         (record.run == Run::Rerun, (record.run != Run::Rerun).then_some(&record.row))
     });
     known
@@ -103,15 +105,10 @@ pub(crate) fn conclude(
     } else {
         write_report(suite, &report);
     }
-    let gist = format!(
-        "{:?}",
-        report
-            .diagnosis
-            .causes
-            .iter()
-            .map(ct_core::Cause::schemas)
-            .collect::<std::collections::BTreeSet<_>>()
-    );
+    let mut schemas: Vec<Schema> =
+        report.diagnosis.causes.iter().flat_map(Cause::schemas).collect();
+    schemas.order();
+    let gist = format!("{schemas:?}");
     if is_seen && !has_passed {
         let text = if ledger.printed.contains(&gist)
             && report.diagnosis.unexplained.is_empty()

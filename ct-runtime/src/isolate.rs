@@ -8,7 +8,6 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::Command;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use ct_core::{Kind, Outcome, Row, Run, ValueId};
@@ -20,6 +19,7 @@ use crate::lifecycle::START;
 use crate::process::{self, Capture};
 use crate::role::{ROLE, Role, child_arguments};
 use crate::suite::{Body, Entry, Suite};
+use crate::task::Task;
 use crate::{body, journal};
 
 const STARTED: &str = "started\n";
@@ -116,26 +116,28 @@ fn nameless_file() -> io::Result<File> {
 }
 
 thread_local! {
-    static ASSIGNED: Cell<Option<(Row, Sender<Outcome>)>> = const { Cell::new(None) };
+    /// The row that this thread is to run, and then its outcome.
+    static ASSIGNED: Cell<Option<Row>> = const { Cell::new(None) };
+    static ANSWERED: Cell<Option<Outcome>> = const { Cell::new(None) };
 }
 
 fn on_thread(suite: &'static Suite, row: &[ValueId], limit: Duration, purpose: Purpose) -> Outcome {
-    let (name, row, (sender, receiver)) = (suite.test_name_for(row), row.to_vec(), mpsc::channel());
+    let (name, row) = (suite.test_name_for(row), row.to_vec());
     let work = move || {
         body::IS_QUIET.set(purpose == Purpose::Rerun);
-        ASSIGNED.set(Some((row, sender)));
-        match (&suite.body, &suite.entry) {
+        ASSIGNED.set(Some(row));
+        let _ = std::panic::catch_unwind(|| match (&suite.body, &suite.entry) {
             // A case is already inside its attributes, and may hold their locks.
             (Body::Sync(_), _) if purpose == Purpose::Case => suite.case(0),
             (_, Entry::Supported(entry)) => entry(),
             (Body::Sync(_), _) => suite.case(0),
-            (Body::Async(_), _) => drop(ASSIGNED.take()),
-        }
+            (Body::Async(_), _) => {}
+        });
+        ANSWERED.take()
     };
-    let spawned = std::thread::Builder::new().name(name).spawn(work);
-    match spawned.map(|_| receiver.recv_timeout(limit)) {
-        Ok(Ok(outcome)) => outcome,
-        Ok(Err(RecvTimeoutError::Timeout)) => timed_out(limit),
+    match Task::start(&name, work).map(|task| task.wait(limit)) {
+        Ok(Some(Some(outcome))) => outcome,
+        Ok(None) => timed_out(limit),
         _ if purpose == Purpose::Rerun => Outcome::Unresolved,
         _ => Outcome::fail(
             Kind::Error,
@@ -148,13 +150,13 @@ fn on_thread(suite: &'static Suite, row: &[ValueId], limit: Duration, purpose: P
 /// Where the outcome of an assigned row goes.
 pub(crate) enum Reply {
     Parent(File),
-    Thread(Sender<Outcome>),
+    Thread,
 }
 
 /// The row that this process or thread was started to run in the place of a case, if any.
 pub(crate) fn assignment() -> Option<(Row, Reply)> {
-    if let Some((row, sender)) = ASSIGNED.take() {
-        return Some((row, Reply::Thread(sender)));
+    if let Some(row) = ASSIGNED.take() {
+        return Some((row, Reply::Thread));
     }
     let Role::Child(row) = &*ROLE else { return None };
     let mut channel = process::stdin_as_file().expect("a child has a standard input");
@@ -169,7 +171,7 @@ impl Reply {
     /// In a child, this never returns.
     pub(crate) fn send(self, outcome: Outcome) {
         match self {
-            Reply::Thread(sender) => _ = sender.send(outcome),
+            Reply::Thread => ANSWERED.set(Some(outcome)),
             Reply::Parent(mut channel) => {
                 let _ = channel.write_all(format!("{}\n", encode_outcome(&outcome)).as_bytes());
                 std::process::exit(0)

@@ -38,6 +38,7 @@ mod runner;
 mod session;
 mod shell;
 mod suite;
+mod task;
 
 pub use ct_macros::Values;
 /// # Values

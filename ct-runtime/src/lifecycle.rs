@@ -33,6 +33,13 @@ pub(crate) const HAS_EXIT_HOOK: bool = cfg!(all(unix, not(miri)));
 mod hooks {
     use std::io::Write;
 
+    use crate::task::Task;
+
+    unsafe extern "C" {
+        safe fn atexit(hook: extern "C" fn()) -> std::ffi::c_int;
+        safe fn _exit(status: std::ffi::c_int) -> !;
+    }
+
     // This runs before `main`, so that even a run in which no case starts gets its exit hook.
     #[used]
     #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
@@ -41,8 +48,7 @@ mod hooks {
 
     extern "C" fn at_start() {
         std::sync::LazyLock::force(&super::START);
-        // SAFETY: `at_exit` is a plain function that lives as long as the process and does not unwind.
-        unsafe { libc::atexit(at_exit) };
+        atexit(at_exit);
     }
 
     extern "C" fn at_exit() {
@@ -51,13 +57,14 @@ mod hooks {
             return;
         }
         // This thread's thread-locals are already destroyed.
-        let is_green = std::thread::Builder::new()
-            .spawn(crate::session::at_exit)
-            .is_ok_and(|thread| thread.join().unwrap_or(false));
+        let is_green = Task::start("ct", || {
+            std::panic::catch_unwind(crate::session::at_exit).unwrap_or(false)
+        });
+        let is_green = is_green.is_ok_and(|task| task.wait(std::time::Duration::MAX) == Some(true));
         let _ = std::io::stdout().flush();
         if !is_green {
-            // SAFETY: `_exit` takes no pointers. Calling `exit` again would not be allowed here.
-            unsafe { libc::_exit(101) };
+            // `exit` may not be called again from here.
+            _exit(101);
         }
     }
 }

@@ -1,6 +1,5 @@
 //! The cases that have run in this process, and when their functions are concluded.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -11,10 +10,11 @@ use crate::lifecycle::START;
 use crate::report::warn;
 use crate::role::{ROLE, Role};
 use crate::suite::Suite;
+use ct_core::SortOnce;
 
-type Ledgers = BTreeMap<&'static str, (&'static Suite, Ledger)>;
+type Ledgers = Vec<(&'static Suite, Ledger)>;
 
-static LEDGERS: Mutex<Ledgers> = Mutex::new(BTreeMap::new());
+static LEDGERS: Mutex<Ledgers> = Mutex::new(Vec::new());
 
 /// Whether a replay has found its function.
 pub(crate) static HAS_REPLAYED: AtomicBool = AtomicBool::new(false);
@@ -24,21 +24,28 @@ fn ledgers() -> MutexGuard<'static, Ledgers> {
 }
 
 pub(crate) fn record(suite: &'static Suite, entries: Ledger) {
-    ledgers().entry(suite.module).or_insert_with(|| (suite, Ledger::default())).1.append(entries);
+    let mut ledgers = ledgers();
+    match ledgers.binary_search_by_key(&suite.module, |(known, _)| known.module) {
+        Ok(at) => ledgers[at].1.append(entries),
+        Err(at) => ledgers.insert(at, (suite, entries)),
+    }
 }
 
 /// Concludes every function that has run. Returns false if that found a failure beyond the cases'.
 pub(crate) fn finish_all(harness: Harness) -> bool {
     let ledgers = std::mem::take(&mut *ledgers());
     let finished =
-        ledgers.into_values().map(|(suite, mut ledger)| finish(suite, &mut ledger, harness, true));
+        ledgers.into_iter().map(|(suite, mut ledger)| finish(suite, &mut ledger, harness, true));
     finished.filter(|is_green| !is_green).count() == 0
 }
 
 /// Concludes `suite` from inside one of its cases, for where there is no exit hook.
 pub(crate) fn finish_early(suite: &'static Suite) -> bool {
     let mut ledgers = ledgers();
-    let Some((_, ledger)) = ledgers.get_mut(suite.module) else { return true };
+    let Some((_, ledger)) = ledgers.iter_mut().find(|(known, _)| known.module == suite.module)
+    else {
+        return true;
+    };
     finish(suite, ledger, Harness::Libtest, false)
 }
 
@@ -48,7 +55,7 @@ fn finish(suite: &'static Suite, own: &mut Ledger, harness: Harness, is_last_cha
         Journal::open(suite).and_then(|journal| Some((journal.exchange(own).ok()?, journal)));
     let all = journal.as_ref().map_or(&*own, |(all, _)| all);
     let mut rows: Vec<_> = all.cases().map(|record| &record.row).collect();
-    rows.sort();
+    rows.order();
     rows.dedup();
     let is_complete = rows.len() == suite.array_size();
     let is_final = is_complete || (is_last_chance && START.variable("NEXTEST_RUN_ID").is_none());

@@ -3,7 +3,7 @@
 use crate::bits::Bits;
 use crate::solve::Solver;
 use crate::tuples::{Layer, Part};
-use crate::{Row, ValueId};
+use crate::{Row, SortOnce, ValueId};
 
 /// How many cells may be read before settling for the bound found so far.
 const MAX_WORK: usize = 30_000;
@@ -37,7 +37,7 @@ impl Walk<'_> {
         if place == layer.strength {
             let mut distinct: Vec<u32> =
                 numbers.iter().copied().filter(|&n| !self.waived.has(n as usize)).collect();
-            distinct.sort_unstable();
+            distinct.order();
             distinct.dedup();
             self.best = self.best.max(distinct.len());
             return;

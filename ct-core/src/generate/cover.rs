@@ -6,7 +6,7 @@ use super::{Generator, bound, dense_row, ipog};
 use crate::bits::Bits;
 use crate::dice::Dice;
 use crate::tuples::{Layer, Part, tuple_count};
-use crate::{Choice, Row, Schema, ValueId};
+use crate::{Choice, Row, Schema, SortOnce, ValueId};
 
 /// The density algorithm lists the tuples that given rows lack, which it does up to this many.
 const MAX_LISTED: usize = 20_000;
@@ -91,8 +91,10 @@ fn lower_bound(part: &Part, rows: &[Row], included: &[Schema]) -> usize {
         .zip(&part.waived)
         .filter(has_all_pairs)
         .map(|(layer, _)| layer.factors.iter().filter(is_free).count());
-    let whole: std::collections::BTreeSet<&Schema> =
+    let mut whole: Vec<&Schema> =
         included.iter().filter(|schema| schema.degree() == levels.len()).collect();
+    whole.order();
+    whole.dedup();
     let by_pairs = free.filter(|&factors| factors >= 2).map(binary_pair_rows);
     by_pairs.chain([whole.len()]).fold(bound::lower_bound(part, rows), usize::max)
 }

@@ -5,7 +5,7 @@ use crate::bits::{Bits, ones};
 use crate::dice::Dice;
 use crate::solve::Solver;
 use crate::tuples::{FREE, Layer, Part, Scratch};
-use crate::{Choice, FactorId, Row, Schema, ValueId};
+use crate::{Choice, FactorId, Row, Schema, SortOnce, ValueId};
 
 /// Rows that cover `part`. They start with one row for each of `included`, which must be possible.
 pub(super) fn grow(part: &mut Part, included: &[Schema], dice: &mut Dice) -> Vec<Row> {
@@ -31,7 +31,7 @@ pub(super) fn grow(part: &mut Part, included: &[Schema], dice: &mut Dice) -> Vec
             }
         }
         array.grow_along(factor, &mut fronts, dice);
-        fronts.sort_by_key(|front| std::cmp::Reverse(front.layer.strength));
+        fronts.order_by_key(|front| std::cmp::Reverse(front.layer.strength));
         for front in &fronts {
             array.grow_down(front, placed + 1);
         }

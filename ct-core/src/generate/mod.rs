@@ -12,7 +12,7 @@ mod tally;
 
 use crate::dice::Dice;
 use crate::tuples::Demand;
-use crate::{Choice, Error, Model, Row, Schema, ValueId};
+use crate::{Choice, Error, Model, Row, Schema, SortOnce, ValueId};
 pub(crate) use density::dense_row;
 use search::Search;
 
@@ -116,9 +116,11 @@ impl Generator {
         if inner.is_empty() {
             inner.extend(space.complete(&Schema::default()));
         }
-        let mut seen = std::collections::BTreeSet::new();
-        let rows =
-            inner.into_iter().map(|row| demand.outer(row)).filter(|row| seen.insert(row.clone()));
+        let mut seen = std::collections::BTreeMap::new();
+        let rows = inner
+            .into_iter()
+            .map(|row| demand.outer(row))
+            .filter(|row| seen.insert(row.clone(), 0usize).is_none());
         Ok(Array { rows: rows.collect(), lower_bound: lower_bound.max(1), inseparable })
     }
 }
@@ -137,7 +139,7 @@ fn favourites(model: &Model) -> Vec<Vec<ValueId>> {
     let of_factor = |factor: &crate::Factor| {
         let lightest = factor.values.iter().map(|value| value.weight).min().unwrap_or(1);
         let mut values = factor.values_where(|value| value.weight > lightest);
-        values.sort_by_key(|&value| std::cmp::Reverse(factor.values[usize::from(value)].weight));
+        values.order_by_key(|&value| std::cmp::Reverse(factor.values[usize::from(value)].weight));
         values
     };
     model.factors.iter().map(of_factor).collect()

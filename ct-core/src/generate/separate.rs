@@ -9,7 +9,7 @@ use crate::dice::Dice;
 use crate::schema::agrees;
 use crate::solve::Solver;
 use crate::tuples::{Layer, Part, Scratch, TupleList};
-use crate::{Choice, Row, Schema, ValueId};
+use crate::{Choice, Row, Schema, SortOnce, ValueId};
 
 /// About how many tuples are listed for one row to choose from.
 const MAX_WANTED: usize = 30_000;
@@ -51,7 +51,7 @@ pub(super) fn separate(
             separator.list_shadows(rows);
         }
         if separator.wanted.is_empty() {
-            separator.inseparable.sort();
+            separator.inseparable.order();
             separator.inseparable.dedup();
             return separator.inseparable;
         }
@@ -93,7 +93,7 @@ impl Separator<'_> {
     /// Wants rows that part tuples which are in the same rows.
     fn list_twins(&mut self, fingerprints: &[u64]) {
         let mut open = std::mem::take(&mut self.open);
-        open.sort_by_key(|&number| fingerprints[number]);
+        open.order_by_key(|&number| fingerprints[number]);
         for twins in open
             .chunk_by(|&a, &b| fingerprints[a] == fingerprints[b])
             .filter(|twins| twins.len() > 1)

@@ -4,7 +4,7 @@
 //! the row less one value of each cause. The smallest have one value that each passing row lacks.
 
 use super::evidence::Evidence;
-use crate::{FactorId, Pending, Schema, ValueId};
+use crate::{FactorId, Pending, Schema, SortOnce, ValueId};
 
 /// The most ways to break the causes of one row that are looked at.
 const MAX_BREAKS: usize = 256;
@@ -33,7 +33,7 @@ pub(super) fn pending(
     };
     let mut differences: Vec<_> =
         evidence.trials.iter().filter(|t| t.speaks_for(row)).map(|t| lacking(&t.row)).collect();
-    differences.sort_by_key(Vec::len);
+    differences.order_by_key(Vec::len);
     let smallest = hitting_sets(&differences, 8 * count).into_iter().take(count);
     Pending { smallest: smallest.map(|factors| Schema::of_row(row, factors)).collect(), largest }
 }
@@ -60,10 +60,10 @@ fn hitting_sets(sets: &[Vec<FactorId>], limit: usize) -> Vec<Vec<FactorId>> {
                     grown.push(member);
                 }
             }
-            grown.sort_unstable();
+            grown.order();
             next.push(grown);
         }
-        next.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        next.order_by(&|a, b| (a.len(), a).cmp(&(b.len(), b)));
         next.dedup();
         next.truncate(limit);
         hitters = next;

@@ -5,7 +5,7 @@ use super::theory::Hypothesis;
 use super::{Knowledge, Level, Options, Strategy, border};
 use crate::dice::Dice;
 use crate::{
-    Cause, Certainty, Choice, Diagnosis, Outcome, Pattern, Pending, Schema, Status, Term,
+    Cause, Certainty, Choice, Diagnosis, Outcome, Pattern, Pending, Schema, SortOnce, Status, Term,
     Unexplained, Unsteady, ValueId,
 };
 
@@ -47,7 +47,7 @@ impl Knowledge {
             unsteady.iter().any(|each| each.pattern == Pattern::Flaky) && !options.flaky;
         let mut causes =
             self.causes(if has_flaked { Certainty::Likely } else { Certainty::Confirmed });
-        causes.sort_by_key(|cause| std::cmp::Reverse(cause.cases));
+        causes.order_by_key(|cause| std::cmp::Reverse(cause.cases));
         let has_cause = |trial: &Trial| causes.iter().any(|cause| cause.is_in(&trial.row));
         let is_open = |t: &&Trial| {
             t.failure.is_some()
@@ -120,7 +120,7 @@ impl Knowledge {
         let failing: Vec<&Trial> =
             self.evidence.trials.iter().filter(|trial| trial.failing().is_some()).collect();
         let mut faults: Vec<Hypothesis> = self.theory.faults().cloned().collect();
-        faults.sort_by_cached_key(|fault| {
+        faults.order_by_key(|fault| {
             failing.iter().filter(|trial| fault.schema.is_in(&trial.row)).count()
         });
         for fault in faults {
@@ -134,7 +134,7 @@ impl Knowledge {
     fn causes(&self, ceiling: Certainty) -> Vec<Cause> {
         let mut causes: Vec<(Cause, &Hypothesis)> =
             self.theory.faults().filter_map(|f| Some((self.cause(f, ceiling)?, f))).collect();
-        causes.sort_by_key(|(_, fault)| &fault.schema);
+        causes.order_by_key(|(_, fault)| &fault.schema);
         let mergeable = |causes: &[(Cause, &Hypothesis)]| {
             let pairs =
                 (0..causes.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
@@ -154,7 +154,7 @@ impl Knowledge {
             let cause = &mut causes[first].0;
             for (term, other) in cause.when.iter_mut().zip(other.when) {
                 term.failing.extend(other.failing);
-                term.failing.sort_unstable();
+                term.failing.order();
                 term.failing.dedup();
             }
             cause.alternatives.extend(other.alternatives);

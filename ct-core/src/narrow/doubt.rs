@@ -4,7 +4,7 @@ use super::evidence::Trial;
 use super::sweep::Sweep;
 use super::theory::Hypothesis;
 use super::{Knowledge, Level};
-use crate::{Row, Schema, ValueId};
+use crate::{Row, Schema, SortOnce, ValueId};
 
 impl Knowledge {
     /// What is left of checking `fault` against tuples of `strength` other values.
@@ -52,7 +52,7 @@ impl Knowledge {
         };
         let rows = hosts.iter().filter_map(|host| solver.nearest(host, fault.schema.choices()));
         let mut rows: Vec<Row> = rows.filter(|row| self.evidence.get(row).is_none()).collect();
-        rows.sort();
+        rows.order();
         rows.dedup();
         rows
     }

@@ -158,6 +158,11 @@ impl Evidence {
         self.trials.iter().any(|trial| trial.clears(schema))
     }
 
+    /// One more than the highest signature so far.
+    pub(super) fn signature_count(&self) -> usize {
+        self.signatures.len() + 1
+    }
+
     pub(super) fn passing(&self) -> impl Iterator<Item = &Trial> {
         self.trials.iter().filter(|trial| trial.verdict == Verdict::Pass)
     }

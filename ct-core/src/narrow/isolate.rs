@@ -6,7 +6,7 @@ use super::split::Splitter;
 use super::theory::Hypothesis;
 use super::{Knowledge, border, theory};
 use crate::dice::Dice;
-use crate::{Choice, Row, Schema, ValueId};
+use crate::{Choice, Row, Schema, SortOnce, ValueId};
 
 /// A candidate is accepted once no rerun has even this chance of a surprise.
 const DOUBT: f64 = 0.25;
@@ -37,13 +37,9 @@ impl Knowledge {
         if open.iter().any(is_clean) {
             open.retain(is_clean);
         }
-        let mut counts = std::collections::BTreeMap::new();
-        open.iter().for_each(|trial| *counts.entry(signature(trial)).or_insert(0) += 1);
-        let commonest = counts
-            .into_iter()
-            .rev()
-            .max_by_key(|&(_, count)| count)
-            .map(|(signature, _)| signature);
+        let mut counts = vec![0; self.evidence.signature_count()];
+        open.iter().for_each(|trial| counts[signature(trial)] += 1);
+        let commonest = (0..counts.len()).rev().max_by_key(|&signature| counts[signature]);
         open.retain(|trial| Some(signature(trial)) == commonest);
         open
     }
@@ -145,7 +141,7 @@ impl Knowledge {
             (differing == 1 && counts).then_some(Candidate { factors, probability: 0.5 })
         };
         let mut hunches: Vec<Candidate> = self.theory.faults().filter_map(hunch).collect();
-        hunches.sort_by(|a, b| a.factors.cmp(&b.factors));
+        hunches.order_by(&|a, b| a.factors.cmp(&b.factors));
         hunches.dedup_by(|a, b| a.factors == b.factors);
         Question {
             row,

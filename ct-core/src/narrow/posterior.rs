@@ -5,7 +5,7 @@
 
 use crate::bits::Bits;
 use crate::dice::Dice;
-use crate::{FactorId, ValueId};
+use crate::{FactorId, SortOnce, ValueId};
 
 /// How many subsets of each degree are kept.
 const WIDTH: usize = 160;
@@ -128,9 +128,13 @@ impl Question<'_> {
             }
             factors
         };
-        let mut differences: Vec<Bits> =
-            self.passing.iter().map(|other| difference(other)).collect();
-        differences.sort_by_cached_key(Bits::count);
+        let counted = |other: &&[ValueId]| {
+            let factors = difference(other);
+            (factors.count(), factors)
+        };
+        let mut differences: Vec<(usize, Bits)> = self.passing.iter().map(counted).collect();
+        differences.order_by_key(|(count, _)| *count);
+        let differences: Vec<Bits> = differences.into_iter().map(|(_, factors)| factors).collect();
         // The latest failing rows are reruns near this row, which tell most.
         self.failing.drain(..self.failing.len().saturating_sub(64));
         let mut agreeing = vec![(u64::MAX, u64::MAX); row.len()];
@@ -263,7 +267,7 @@ impl Tables {
         }
         let total: f64 = found.iter().map(|candidate| candidate.probability).sum();
         found.retain(|candidate| candidate.probability >= 1e-5 * total);
-        found.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        found.order_by(&|a, b| b.probability.total_cmp(&a.probability));
         found
             .iter_mut()
             .for_each(|candidate| candidate.probability /= total.max(f64::MIN_POSITIVE));

@@ -8,7 +8,7 @@ mod mend;
 mod rule;
 mod sat;
 
-use crate::{Choice, Condition, FactorId, Row, ValueId};
+use crate::{Choice, Condition, FactorId, Row, SortOnce, ValueId};
 use mend::Mended;
 use rule::Rule;
 use sat::Sat;
@@ -211,7 +211,7 @@ fn components(factor_count: usize, rules: &[Rule]) -> Vec<(Vec<FactorId>, Vec<us
             }
         }
         if !members.is_empty() {
-            factors.sort_unstable();
+            factors.order();
             components.push((factors, members));
         }
     }

@@ -1,7 +1,5 @@
 //! Conditions compiled for quick evaluation: negations pushed to the factors, and levels merged.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::condition::Node;
 use crate::{Condition, FactorId, ValueId};
 
@@ -34,11 +32,11 @@ impl Rule {
             node.map(|&part| uses[part] += 1);
         }
         let mut rules = Vec::new();
-        let mut seen = BTreeSet::new();
+        let (mut seen, mut known) = (vec![[false; 2]; nodes.len()], vec![[None; 2]; nodes.len()]);
         let mut pending = vec![(nodes.len() - 1, true)];
         while let Some((node, truth)) = pending.pop() {
             match (&nodes[node], truth) {
-                _ if uses[node] > 1 && !seen.insert((node, truth)) => {}
+                _ if std::mem::replace(&mut seen[node][usize::from(truth)], true) => {}
                 (Node::Not(part), _) => pending.push((*part, !truth)),
                 (Node::All(parts), true) | (Node::Any(parts), false) => {
                     pending.extend(parts.iter().rev().map(|&part| (part, truth)));
@@ -49,7 +47,8 @@ impl Rule {
                         uses: &uses,
                         levels,
                         gates: vec![],
-                        known: BTreeMap::new(),
+                        known: &mut known,
+                        rule: rules.len(),
                     };
                     compiler.gate(node, truth, false);
                     rules.push(Rule(compiler.gates.into()));
@@ -105,13 +104,17 @@ struct Compiler<'a> {
     uses: &'a [usize],
     levels: &'a [usize],
     gates: Vec<Gate>,
-    known: BTreeMap<(usize, bool), usize>,
+    /// For each node and truth, the latest rule that has a gate for it, and that gate.
+    known: &'a mut [[Option<(usize, usize)>; 2]],
+    rule: usize,
 }
 
 impl Compiler<'_> {
     /// The gate that holds when `node` has the given truth.
     fn gate(&mut self, node: usize, truth: bool, needs_all: bool) -> usize {
-        if let Some(&gate) = self.known.get(&(node, truth)) {
+        if let Some((rule, gate)) = self.known[node][usize::from(truth)]
+            && rule == self.rule
+        {
             return gate;
         }
         let (mut tests, mut gates) = (Vec::<Test>::new(), Vec::new());
@@ -147,7 +150,7 @@ impl Compiler<'_> {
             }
         }
         self.gates.push(Gate { needs_all, tests: tests.into(), gates: gates.into() });
-        self.known.insert((node, truth), self.gates.len() - 1);
+        self.known[node][usize::from(truth)] = Some((self.rule, self.gates.len() - 1));
         self.gates.len() - 1
     }
 }

@@ -4,7 +4,7 @@
 //! variable only implies its parts, so the search never has to decide one.
 
 use super::rule::{Rule, Test};
-use crate::{Choice, FactorId, ValueId};
+use crate::{Choice, FactorId, SortOnce, ValueId};
 
 /// Twice a variable, plus one if it is negated.
 type Literal = usize;
@@ -110,7 +110,7 @@ impl Sat {
             work: 0,
         };
         for mut clause in clauses {
-            clause.sort_unstable();
+            clause.order();
             clause.dedup();
             match clause[..] {
                 [] => sat.contradictory = true,

@@ -7,7 +7,7 @@
 use super::{Layer, Scratch, TupleList, tuple_count};
 use crate::bits::Bits;
 use crate::solve::Solver;
-use crate::{Choice, Condition, Error, FactorId, Model, Row, Schema, ValueId};
+use crate::{Choice, Condition, Error, FactorId, Model, Row, Schema, SortOnce, ValueId};
 
 /// The most tuples that a model may ask for. The search keeps eight bytes for each.
 pub const MAX_TUPLES: usize = 50_000_000;
@@ -44,7 +44,7 @@ impl Demand {
             }
         }
         let mut order: Vec<FactorId> = (0..levels.len()).collect();
-        order.sort_by_key(|&factor| std::cmp::Reverse(levels[factor]));
+        order.order_by_key(|&factor| std::cmp::Reverse(levels[factor]));
         let layers = layers(model, &order, &levels, !idling.is_empty())?;
         let mut demand = Demand { parts: Vec::new(), idling };
 

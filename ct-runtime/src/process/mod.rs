@@ -7,10 +7,10 @@ mod platform;
 
 use std::io::{self, PipeReader, Read};
 use std::process::{Command, ExitStatus};
-use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::task::Task;
 pub use output::Output;
 pub(crate) use platform::{die_with_parent, stdin_as_file};
 
@@ -76,52 +76,51 @@ pub fn run(
     // The command holds the pipes' other ends, which would keep them open.
     drop(command);
 
-    let (open, all_closed) = mpsc::channel();
-    let stdout = drain(stdout_reader, keep, open.clone());
-    let stderr = stderr_reader.map(|reader| drain(reader, KEPT, open.clone()));
-    drop(open);
-    let status = match limit {
-        None => Some(child.wait()?),
-        Some(limit) => {
-            let (sender, ended) = mpsc::channel();
-            std::thread::spawn(move || sender.send(child.wait()));
-            let status = ended.recv_timeout(limit).ok().transpose()?;
-            if status.is_none() {
-                tree.kill();
-                let _ = ended.recv();
-            }
-            status
-        }
-    };
+    let stdout = Drain::start(stdout_reader, keep)?;
+    let stderr = stderr_reader.map(|reader| Drain::start(reader, KEPT)).transpose()?;
+    let waiting = Task::start("ct-wait", move || child.wait())?;
+    let status = waiting.wait(limit.unwrap_or(Duration::MAX)).transpose()?;
+    if status.is_none() {
+        tree.kill();
+        waiting.wait(Duration::MAX);
+    }
     let elapsed = start.elapsed();
     drop(tree);
-    let _ = all_closed.recv_timeout(LAST_WORDS);
-    let take = |output: Arc<Mutex<Output>>| {
-        std::mem::take(&mut *output.lock().unwrap_or_else(PoisonError::into_inner))
-    };
     Ok(Finished {
         status,
-        stdout: take(stdout),
-        stderr: stderr.map(take).unwrap_or_default(),
+        stdout: stdout.finish(),
+        stderr: stderr.map(Drain::finish).unwrap_or_default(),
         elapsed,
     })
 }
 
-/// Reads `pipe` to its end on a thread, which holds `open` until then.
-fn drain(mut pipe: PipeReader, keep: usize, open: Sender<()>) -> Arc<Mutex<Output>> {
-    let output = Arc::new(Mutex::new(Output::new(keep)));
-    let shared = Arc::clone(&output);
-    std::thread::spawn(move || {
-        let (_open, mut buffer) = (open, vec![0; 64 << 10]);
-        loop {
-            match pipe.read(&mut buffer) {
-                Ok(count @ 1..) => {
-                    shared.lock().unwrap_or_else(PoisonError::into_inner).push(&buffer[..count])
+/// A pipe that a thread reads to its end.
+struct Drain {
+    output: Arc<Mutex<Output>>,
+    reading: Task<()>,
+}
+
+impl Drain {
+    fn start(mut pipe: PipeReader, keep: usize) -> io::Result<Self> {
+        let output = Arc::new(Mutex::new(Output::new(keep)));
+        let shared = Arc::clone(&output);
+        let read = move || {
+            let mut buffer = vec![0; 64 << 10];
+            loop {
+                match pipe.read(&mut buffer) {
+                    Ok(count @ 1..) => {
+                        shared.lock().unwrap_or_else(PoisonError::into_inner).push(&buffer[..count])
+                    }
+                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                    _ => return,
                 }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                _ => return,
             }
-        }
-    });
-    output
+        };
+        Ok(Drain { output, reading: Task::start("ct-read", read)? })
+    }
+
+    fn finish(self) -> Output {
+        self.reading.wait(LAST_WORDS);
+        std::mem::take(&mut self.output.lock().unwrap_or_else(PoisonError::into_inner))
+    }
 }

@@ -11,6 +11,21 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::time::Duration;
 
+// These few are the same on every Unix, and the crate libc would add a second to every user's build.
+const SIGHUP: i32 = 1;
+const SIGINT: i32 = 2;
+const SIGQUIT: i32 = 3;
+const SIGKILL: i32 = 9;
+const SIGTERM: i32 = 15;
+const SIG_DFL: usize = 0;
+
+unsafe extern "C" {
+    /// Signals a process, or the group whose number is negated.
+    safe fn kill(target: i32, signal: i32) -> i32;
+    safe fn raise(signal: i32) -> i32;
+    fn signal(signal: i32, handler: usize) -> usize;
+}
+
 /// The groups of the children that are running, and zeros. A signal handler cannot take a lock.
 static GROUPS: [AtomicI32; 1024] = [const { AtomicI32::new(0) }; 1024];
 
@@ -23,9 +38,7 @@ pub(super) struct Tree {
 impl Tree {
     pub(super) fn spawn(command: &mut Command) -> io::Result<(Child, Tree)> {
         static HANDLERS: Once = Once::new();
-        HANDLERS.call_once(|| {
-            [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT].into_iter().for_each(handle)
-        });
+        HANDLERS.call_once(|| [SIGINT, SIGTERM, SIGHUP, SIGQUIT].into_iter().for_each(handle));
         let child = command.process_group(0).spawn()?;
         let group = child.id().cast_signed();
         let slot =
@@ -35,7 +48,6 @@ impl Tree {
 
     /// Ends the child, and also those of its descendants that have left its group.
     pub(super) fn kill(&self) {
-        signal(-self.group, libc::SIGSTOP);
         let mut doomed = vec![self.group];
         let parents = parents();
         let mut next = 0;
@@ -48,13 +60,13 @@ impl Tree {
             );
             next += 1;
         }
-        doomed.into_iter().chain([-self.group]).for_each(|process| signal(process, libc::SIGKILL));
+        doomed.into_iter().chain([-self.group]).for_each(|process| _ = kill(process, SIGKILL));
     }
 }
 
 impl Drop for Tree {
     fn drop(&mut self) {
-        signal(-self.group, libc::SIGKILL);
+        kill(-self.group, SIGKILL);
         self.slot.inspect(|slot| slot.store(0, SeqCst));
     }
 }
@@ -69,34 +81,21 @@ fn parents() -> Vec<(i32, i32)> {
     fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()
 }
 
-/// Signals a process, or the group whose number is negated.
-fn signal(target: i32, signal: i32) {
-    // SAFETY: `kill` takes no pointers, and may be called from a signal handler.
-    unsafe { libc::kill(target, signal) };
-}
-
 /// Has `number` end the children before it ends this process, unless the program handles it itself.
 fn handle(number: i32) {
     extern "C" fn handler(number: i32) {
-        GROUPS
-            .iter()
-            .map(|slot| slot.load(SeqCst))
-            .filter(|&group| group != 0)
-            .for_each(|group| signal(-group, libc::SIGKILL));
-        // SAFETY: both may be called from a signal handler.
-        unsafe {
-            libc::signal(number, libc::SIG_DFL);
-            libc::raise(number);
+        for group in GROUPS.iter().map(|slot| slot.load(SeqCst)).filter(|&group| group != 0) {
+            kill(-group, SIGKILL);
         }
+        // SAFETY: the default action is always a valid one.
+        unsafe { signal(number, SIG_DFL) };
+        raise(number);
     }
-    // SAFETY: all zeros are a valid `sigaction`, which the first call only writes. The handler does
-    // nothing that a signal handler may not.
+    // SAFETY: the handler does nothing that a signal handler may not, and the other was valid before.
     unsafe {
-        let mut current: libc::sigaction = std::mem::zeroed();
-        if libc::sigaction(number, std::ptr::null(), &raw mut current) == 0
-            && current.sa_sigaction == libc::SIG_DFL
-        {
-            libc::signal(number, handler as extern "C" fn(i32) as libc::sighandler_t);
+        let before = signal(number, handler as extern "C" fn(i32) as usize);
+        if before != SIG_DFL {
+            signal(number, before);
         }
     }
 }
@@ -104,12 +103,15 @@ fn handle(number: i32) {
 /// Ends this child's group if its parent dies in a way that no handler sees.
 pub(crate) fn die_with_parent() {
     let (parent, group) = (parent_id(), std::process::id().cast_signed());
-    let _ = std::thread::Builder::new().spawn(move || {
-        while parent_id() == parent {
-            std::thread::sleep(Duration::from_millis(100));
-        }
-        signal(-group, libc::SIGKILL);
-    });
+    let _ = crate::task::spawn(
+        "ct-watch",
+        Box::new(move || {
+            while parent_id() == parent {
+                std::thread::sleep(Duration::from_millis(100));
+            }
+            kill(-group, SIGKILL);
+        }),
+    );
 }
 
 pub(crate) fn stdin_as_file() -> io::Result<File> {

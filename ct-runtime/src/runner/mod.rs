@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use ct_core::{Outcome, ValueId};
+use ct_core::{Outcome, SortOnce, ValueId};
 use libtest_mimic::{Completion, Failed, Trial};
 
 use crate::conclude::{Harness, LEVEL};
@@ -57,7 +57,7 @@ impl Conclusion {
 pub fn run() -> Conclusion {
     let mut suites: Vec<&'static Suite> =
         inventory::iter::<Registration>().map(|entry| entry.0).collect();
-    suites.sort_by_key(|suite| suite.name());
+    suites.order_by_key(|suite| suite.name());
     match *ROLE {
         Role::Child(ref row) => serve(&suites, row),
         Role::Replay => {
@@ -175,8 +175,7 @@ fn serve(suites: &[&'static Suite], row: &[ValueId]) -> ! {
     if let Some((name, suite)) = named
         && let Ok(entry) = supported(suite)
     {
-        let _ =
-            std::thread::Builder::new().name(name).spawn(entry).map(std::thread::JoinHandle::join);
+        let _ = crate::task::spawn(&name, Box::new(entry)).map(std::thread::JoinHandle::join);
     }
     std::process::exit(FAILURE.into())
 }
