@@ -23,8 +23,12 @@ impl Crate {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-bench").join(name);
         ["src", "tests"].iter().for_each(|part| fs::create_dir_all(folder.join(part)).unwrap());
         // Cargo builds a dependency from a registry without incremental state, but one by path with it.
-        let as_published = ["core", "macros", "runtime"].map(|part| format!("[profile.dev.package.ct-{part}]\nincremental = false\n"));
-        let dependency = format!("{dependency}\n{}", if dependency.contains("path") { as_published.concat() } else { String::new() });
+        let as_published = ["core", "macros", "runtime"]
+            .map(|part| format!("[profile.dev.package.ct-{part}]\nincremental = false\n"));
+        let dependency = format!(
+            "{dependency}\n{}",
+            if dependency.contains("path") { as_published.concat() } else { String::new() }
+        );
         let manifest = format!(
             "[package]\nname = {name:?}\nedition = \"2024\"\n[dev-dependencies]\n{dependency}\n[workspace]\n"
         );

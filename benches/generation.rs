@@ -121,7 +121,8 @@ fn suites(folder: &Path) -> Vec<Suite> {
         Subject { name: "mixed".into(), levels: [2, 3, 4, 5].repeat(5), forbidden: Vec::new() };
     suites.extend([2, 3].map(|t| suite("mixed 2^5 3^5 4^5 5^5", t, vec![mixed.clone()])));
     suites.extend(
-        [(3, 4), (4, 6), (2, 100), (3, 13), (10, 20)].map(|(values, factors)| uniform(values, factors, 2)),
+        [(3, 4), (4, 6), (2, 100), (3, 13), (10, 20)]
+            .map(|(values, factors)| uniform(values, factors, 2)),
     );
     suites.extend(
         [(2, 10), (5, 6), (3, 13), (5, 10)].map(|(values, factors)| uniform(values, factors, 3)),

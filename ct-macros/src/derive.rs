@@ -82,8 +82,15 @@ pub(crate) fn stand_in(input: TokenStream) -> Result<TokenStream> {
     let stand_in: StandIn = syn::parse2(input)?;
     let (check, variants) = (stand_in.check(), &stand_in.variants);
     let name = &stand_in.ty.segments.last().expect("a path has a segment").ident;
-    let teller = teller(name, &syn::parse_quote!(pub(crate)), &quote!([#(#variants)*] []));
-    Ok(quote!(#check #teller))
+    let tellers = [name, &stand_in_name(name)]
+        .map(|name| teller(name, &syn::parse_quote!(pub(crate)), &quote!([#(#variants)*] [])));
+    Ok(quote!(#check #(#tellers)*))
+}
+
+/// The second name of a stand-in, for a parameter whose type is written as a path. If there is none,
+/// the compiler cannot be kept from saying so, and this name is all the advice that it will give.
+pub(crate) fn stand_in_name(ty: &Ident) -> Ident {
+    format_ident!("derive_Values_or_values_for_{}", ty, span = ty.span())
 }
 
 fn teller(name: &Ident, visibility: &Visibility, variants: &TokenStream) -> TokenStream {
@@ -97,7 +104,10 @@ fn teller(name: &Ident, visibility: &Visibility, variants: &TokenStream) -> Toke
         #[allow(unused_macros, non_local_definitions)]
         #export
         macro_rules! #unique {
-            ([$($resume:tt)*] $($state:tt)*) => { $($resume)*! { $($state)* (#variants) } };
+            ($fallback:literal) => {
+                macro_rules! __ct_answer { ($resume:path, $state:tt) => { $resume! { $state (#variants) } }; }
+                pub(super) use __ct_answer;
+            };
         }
         #[doc(hidden)]
         #[allow(unused_imports, unreachable_pub)]

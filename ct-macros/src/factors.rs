@@ -307,6 +307,7 @@ fn implied(ty: &Type, answers: &mut Answers) -> Result<Option<Vec<Value>>, Stop>
         PathArguments::None if last.ident == "bool" => {
             Ok(Some(Value::booleans(["false", "true"], ty)))
         }
+        PathArguments::None if is_plainly_no_enum(&last.ident.to_string()) => Ok(None),
         PathArguments::None => Ok(answers.variants(path)?.map(|variants| {
             let names = variants.present.iter().chain(&variants.removed).enumerate();
             names
@@ -343,11 +344,20 @@ fn implied(ty: &Type, answers: &mut Answers) -> Result<Option<Vec<Value>>, Stop>
     }
 }
 
+fn is_plainly_no_enum(name: &str) -> bool {
+    !name.starts_with(char::is_uppercase)
+        || ["String", "PathBuf", "Duration", "OsString"].contains(&name)
+}
+
 fn no_values<T>(factor: &Factor, ty: &Type) -> syn::Result<T> {
     let (name, ty) = (&factor.name, source::text(ty));
-    let is_enum_like = ty.trim_start_matches("Option<").rsplit("::").next().is_some_and(|last| {
-        last.starts_with(char::is_uppercase) && last != "String" && !last.contains('<')
-    });
+    let last = ty
+        .trim_start_matches("Option<")
+        .trim_end_matches('>')
+        .rsplit("::")
+        .next()
+        .unwrap_or_default();
+    let is_enum_like = !is_plainly_no_enum(last) && !last.contains('<');
     let derive = ", or put `#[derive(Values)]` on the enum (`values!` does that for an alias, or an enum from elsewhere)";
     error(
         &factor.place,

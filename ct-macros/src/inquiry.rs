@@ -4,14 +4,14 @@
 //! one more. When nothing is left to ask, the tests are written.
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Ident, ItemFn, Path, Result};
 
 use crate::args::Args;
 use crate::function::{self, Function};
 use crate::source::{self, moved_inward};
-use crate::{expand, factors, harness, invocation, plan};
+use crate::{derive, expand, factors, harness, invocation, plan};
 
 /// What is known about the variants of a type.
 pub(crate) struct Variants {
@@ -25,6 +25,8 @@ pub(crate) enum Stop {
     /// The compiler has to be asked.
     Cfg(TokenStream),
     Variants(Path),
+    /// The variants that `values!` gave for this name.
+    StandIn(Ident),
     Error(syn::Error),
 }
 
@@ -61,7 +63,14 @@ impl Answers {
 
     /// The variants of `ty`, or `None` if it has no `Values`.
     pub(crate) fn variants(&mut self, ty: &Path) -> std::result::Result<Option<Variants>, Stop> {
-        let answer = self.get(source::key(ty)).ok_or_else(|| Stop::Variants(ty.clone()))?;
+        let mut answer = self.get(source::key(ty)).ok_or_else(|| Stop::Variants(ty.clone()))?;
+        if let Some(last) =
+            ty.segments.last().filter(|_| answer.is_empty() && ty.segments.len() > 1)
+        {
+            answer = self
+                .get(format!("values!({})", last.ident))
+                .ok_or_else(|| Stop::StandIn(last.ident.clone()))?;
+        }
         let mut lists = answer.into_iter().map(|list| match list {
             TokenTree::Group(list) => {
                 list.stream().into_iter().filter_map(|name| syn::parse2(name.into()).ok()).collect()
@@ -100,13 +109,14 @@ pub(crate) fn start(args: TokenStream, item: TokenStream) -> TokenStream {
     }
 }
 
-/// Goes on from `(args) (function) (answer)…`.
+/// Goes on from `((args) (function) (answer)…) (answer)`.
 pub(crate) fn resume(state: TokenStream) -> Result<TokenStream> {
     let groups = |input: ParseStream| {
         std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect()
     };
-    let mut groups: Vec<Group> = groups.parse2(state)?;
-    let answers = groups.split_off(2);
+    let outer: Vec<Group> = groups.parse2(state)?;
+    let mut groups: Vec<Group> = groups.parse2(outer[0].stream())?;
+    let answers = [&groups.split_off(2), &outer[1..]].concat();
     step(groups[0].stream(), &syn::parse2(groups[1].stream())?, answers)
 }
 
@@ -121,44 +131,39 @@ fn step(arg_tokens: TokenStream, item: &ItemFn, given: Vec<Group>) -> Result<Tok
         }
         Err(Stop::Error(error)) => Err(error),
         Err(Stop::Cfg(predicate)) => Ok(quote! {
-            #[cfg(#predicate)] #resume! { #state (yes) }
-            #[cfg(not(#predicate))] #resume! { #state () }
+            #[cfg(#predicate)] #resume! { (#state) (yes) }
+            #[cfg(not(#predicate))] #resume! { (#state) () }
         }),
         Err(Stop::Variants(ty)) => {
-            let (probe, module) = (probe(&ty, &runtime), format_ident!("__ct_values_{number}"));
-            Ok(quote! {
-                mod #module { #probe }
-                #module::__CtValues! { [#resume] #state }
-            })
+            let (probe, module) = (probe(&ty), format_ident!("__ct_values_{number}"));
+            Ok(quote! { mod #module { #probe } #module::__ct_answer! { #resume, (#state) } })
+        }
+        Err(Stop::StandIn(name)) => {
+            let (teller, module) =
+                (derive::stand_in_name(&name), format_ident!("__ct_values_{number}"));
+            let import = quote!(
+                pub(super) use super::super::*;
+            );
+            Ok(
+                quote! { mod #module { #import #teller!(""); } #module::__ct_answer! { #resume, (#state) } },
+            )
         }
     }
 }
 
-/// The inside of a module whose `__CtValues` is the first macro that exists of: the one at `ty`,
-/// one that `values!` gave its last name beside the test, and one that answers "none".
+/// The inside of a module whose `__ct_answer!` tells the variants of `ty`, or that it has none.
 ///
-/// An explicit import hides a glob only in the namespaces where it finds something. The compiler
-/// can tell that only for a module with nothing left to expand, and accepts it only through
-/// another glob, hence all the nesting.
-fn probe(ty: &Path, runtime: &TokenStream) -> TokenStream {
-    let (path, name) =
-        (moved_inward(moved_inward(moved_inward(ty))), ty.segments.last().to_token_stream());
-    let visible = quote!(pub(in super::super));
+/// The import hides the prelude's `include!` only if there is a macro at `ty`. The compiler can tell
+/// that only from a module with nothing left to expand, hence the inner one.
+fn probe(ty: &Path) -> TokenStream {
+    let path = moved_inward(moved_inward(moved_inward(ty)));
+    let fallback = concat!(env!("CARGO_MANIFEST_DIR"), "/src/no_values.rs");
     quote! {
-        pub(super) use __ct_named::*;
-        mod __ct_named {
-            #visible use super::super::super::*;
-            #visible use #path as __CtValues;
-            #visible use super::__ct_nearby::*;
+        mod __ct_scope {
+            pub(super) use super::super::super::*;
+            pub(super) use #path as __CtValues;
         }
-        mod __ct_nearby {
-            #visible use super::__ct_any::#name as __CtValues;
-            #visible use #runtime::__private::no_values::*;
-        }
-        mod __ct_any {
-            #visible use super::super::super::*;
-            #[allow(dead_code, non_camel_case_types)]
-            #visible enum #name {}
-        }
+        use __ct_scope::__CtValues as include;
+        include!(#fallback);
     }
 }

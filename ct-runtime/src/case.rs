@@ -9,13 +9,15 @@ use ct_core::{Kind, Outcome, Run, ValueId};
 
 use crate::isolate::{self, Purpose};
 use crate::ledger::{Ledger, Record};
-use crate::lifecycle::HAS_EXIT_HOOK;
 use crate::role::{ROLE, Role};
 use crate::suite::{Case, Suite};
 use crate::{body, conclude, journal, replay, report, session};
 
 /// How long a case in a process of its own may take, unless the test has a `timeout`.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10 * 60);
+
+/// Whether narrowing can wait until the process exits.
+const HAS_EXIT_HOOK: bool = cfg!(all(unix, not(miri)));
 
 /// One run of a row, with what a harness needs to show it.
 pub(crate) struct Attempt {

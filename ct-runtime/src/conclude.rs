@@ -11,9 +11,9 @@ use ct_core::{
 
 use crate::isolate::{self, Purpose};
 use crate::ledger::{Ledger, Record};
-use crate::lifecycle::START;
 use crate::replay;
 use crate::report::{Report, Style, warn};
+use crate::start::START;
 use crate::suite::Suite;
 
 /// Narrowing may take this long, or twice what the cases took.

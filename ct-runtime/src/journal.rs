@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::ledger::Ledger;
-use crate::lifecycle::START;
 use crate::role::ARGUMENTS;
+use crate::start::START;
 use crate::suite::Suite;
 
 /// A run's folder is removed by a later run once it is this old.

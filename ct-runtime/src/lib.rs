@@ -25,10 +25,11 @@ mod body;
 mod case;
 mod conclude;
 mod current;
+#[cfg(all(unix, not(miri)))]
+mod exit_hook;
 mod isolate;
 mod journal;
 mod ledger;
-mod lifecycle;
 mod process;
 mod replay;
 mod report;
@@ -37,6 +38,7 @@ mod role;
 mod runner;
 mod session;
 mod shell;
+mod start;
 mod suite;
 mod task;
 
@@ -135,18 +137,6 @@ pub mod __private {
     pub use crate::body::{Verdict, assume};
     pub use crate::replay::Origin;
     pub use crate::suite::{Body, Case, Entry, Registration, Settings, Suite};
-
-    /// Answers for a type without `Values` that it has no variants to tell.
-    #[doc(hidden)]
-    #[macro_export]
-    macro_rules! __no_values {
-        ([$($resume:tt)*] $($state:tt)*) => { $($resume)*! { $($state)* () } };
-    }
-
-    /// Holds the fallback under the name that an expansion looks for.
-    pub mod no_values {
-        pub use crate::__no_values as __CtValues;
-    }
 
     /// The value of a `flags[..]` parameter.
     pub fn collect_flags<Flags: FromIterator<Flag>, Flag, const N: usize>(

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use ct_core::{Choice, Model, Outcome, Row, Schema, ValueId};
 
-use crate::lifecycle::START;
 use crate::role::REPLAY;
 use crate::shell::{command_line, with_variable};
+use crate::start::START;
 use crate::suite::Suite;
 
 /// How cargo built the test.

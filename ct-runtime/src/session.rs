@@ -1,14 +1,12 @@
 //! The cases that have run in this process, and when their functions are concluded.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::conclude::{Conclusion, Harness, conclude, forget_report};
 use crate::journal::Journal;
 use crate::ledger::Ledger;
-use crate::lifecycle::START;
-use crate::report::warn;
-use crate::role::{ROLE, Role};
+use crate::start::START;
 use crate::suite::Suite;
 use ct_core::SortOnce;
 
@@ -19,7 +17,7 @@ static LEDGERS: Mutex<Ledgers> = Mutex::new(Vec::new());
 /// Whether a replay has found its function.
 pub(crate) static HAS_REPLAYED: AtomicBool = AtomicBool::new(false);
 
-fn ledgers() -> MutexGuard<'static, Ledgers> {
+pub(crate) fn ledgers() -> MutexGuard<'static, Ledgers> {
     LEDGERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -81,30 +79,4 @@ fn finish(suite: &'static Suite, own: &mut Ledger, harness: Harness, is_last_cha
     let Conclusion { added, is_green } = conclude(suite, &all, harness, is_seen);
     let _ = journal.exchange(&added);
     is_green
-}
-
-#[cfg(all(unix, not(miri)))]
-pub(crate) fn has_exit_work() -> bool {
-    match *ROLE {
-        Role::Child(_) => false,
-        Role::Replay => true,
-        Role::Tests => !ledgers().is_empty() || !crate::current::running().is_empty(),
-    }
-}
-
-/// Runs as the process exits. Returns false if the exit status must say that the tests failed.
-#[cfg(all(unix, not(miri)))]
-pub(crate) fn at_exit() -> bool {
-    let running: Vec<&str> =
-        crate::current::running().iter().map(|current| current.suite.name()).collect();
-    if let Some(name) = running.first() {
-        warn(&format!(
-            "the process exited while `{name}` was running; if a case does that, add `isolate` to find out which"
-        ));
-        return false;
-    } else if matches!(*ROLE, Role::Replay) && !HAS_REPLAYED.load(Ordering::Relaxed) {
-        warn(&crate::replay::nothing_matched());
-        return false;
-    }
-    finish_all(Harness::Libtest)
 }

@@ -10,6 +10,9 @@ use crate::{Choice, FactorId, Row, Schema, ValueId};
 /// What a step costs besides the tuples that it touches, in tuples.
 const STEP_WORK: u64 = 100;
 
+/// After this many steps on one size, losing moves are made more often.
+const STEPS_UNTIL_BOLD: u64 = 20_000;
+
 /// A covering array that is being shrunk.
 pub(super) struct Search<'a> {
     solver: &'a mut Solver,
@@ -25,6 +28,8 @@ pub(super) struct Search<'a> {
     tabu_until: Box<[u64]>,
     width: usize,
     step: u64,
+    /// The step at which a row was last dropped.
+    dropped_at: u64,
     /// For each choice of the picked tuple, the rows that lack only that, each with its gain.
     moves: Box<[Vec<(usize, i64)>]>,
     picked: Vec<Choice>,
@@ -84,6 +89,7 @@ impl<'a> Search<'a> {
             rows: rows.into_iter().map(Vec::into_boxed_slice).collect(),
             width,
             step: 0,
+            dropped_at: 0,
             picked: Vec::new(),
         }
     }
@@ -151,6 +157,7 @@ impl<'a> Search<'a> {
 
     fn drop_row(&mut self, at: usize) {
         let row = self.alive.remove(at);
+        self.dropped_at = self.step;
         self.tally.remove_row(row, &self.rows[row]);
         for (factor, &value) in self.rows[row].iter().enumerate() {
             self.incidence.toggle(row, Choice { factor, value });
@@ -184,9 +191,11 @@ impl<'a> Search<'a> {
         if score < 0 || (score == 0 && self.dice.below(16) == 0) {
             self.tally.add_weight(position);
         }
-        // Mostly it pays to wait until the weight has made a move worth its loss.
+        // Mostly it pays to wait until the weight has made a move worth its loss. After a long time
+        // without progress, it pays to be bolder.
+        let caution = if self.step - self.dropped_at < STEPS_UNTIL_BOLD { 20 } else { 3 };
         let edit = match best {
-            Some(_) if score < 0 && self.dice.below(20) != 0 => None,
+            Some(_) if score < 0 && self.dice.below(caution) != 0 => None,
             None if self.dice.below(16) == 0 => {
                 let rows = [(); 4].map(|()| self.alive[self.dice.below(self.alive.len())]);
                 rows.into_iter()

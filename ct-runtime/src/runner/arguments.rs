@@ -2,9 +2,9 @@
 
 use libtest_mimic::{Arguments, ColorSetting, Trial};
 
-use crate::lifecycle::START;
 use crate::report::Style;
 use crate::role::ARGUMENTS;
+use crate::start::START;
 
 /// The flags whose value is the next argument.
 const TAKE_VALUES: [&str; 6] =

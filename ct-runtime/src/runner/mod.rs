@@ -95,7 +95,7 @@ fn run_tests(suites: &[&'static Suite]) -> Conclusion {
         println!("---- {name} stdout ----\n{output}");
     }
     let mut is_green = session::finish_all(Harness::Runner);
-    if !request.arguments.list && crate::lifecycle::START.variable("NEXTEST_RUN_ID").is_none() {
+    if !request.arguments.list && crate::start::START.variable("NEXTEST_RUN_ID").is_none() {
         is_green &= !refuse(replay_row(suites).and_then(Result::err)).has_failed();
     }
     Conclusion {

@@ -83,8 +83,8 @@ impl Uniform {
 
     fn by_starter(self, mut rows: usize, budget: u64) -> Option<Vec<Row>> {
         let mut best = None;
-        for fixed in (1..=3)
-            .filter(|&fixed| self.values >= 2 * fixed + 1 && self.values <= MAX_STARTER_VALUES)
+        for fixed in
+            (1..=3).filter(|&fixed| self.values > 2 * fixed && self.values <= MAX_STARTER_VALUES)
         {
             let group = self.values - fixed;
             let longest =
