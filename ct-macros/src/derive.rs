@@ -104,6 +104,7 @@ fn teller(name: &Ident, visibility: &Visibility, variants: &TokenStream) -> Toke
         #[allow(unused_macros, non_local_definitions)]
         #export
         macro_rules! #unique {
+            ($resume:path, $state:tt) => { $resume! { $state (#variants) } };
             ($fallback:literal) => {
                 macro_rules! __ct_answer { ($resume:path, $state:tt) => { $resume! { $state (#variants) } }; }
                 pub(super) use __ct_answer;

@@ -139,14 +139,8 @@ fn step(arg_tokens: TokenStream, item: &ItemFn, given: Vec<Group>) -> Result<Tok
             Ok(quote! { mod #module { #probe } #module::__ct_answer! { #resume, (#state) } })
         }
         Err(Stop::StandIn(name)) => {
-            let (teller, module) =
-                (derive::stand_in_name(&name), format_ident!("__ct_values_{number}"));
-            let import = quote!(
-                pub(super) use super::super::*;
-            );
-            Ok(
-                quote! { mod #module { #import #teller!(""); } #module::__ct_answer! { #resume, (#state) } },
-            )
+            let teller = derive::stand_in_name(&name);
+            Ok(quote!(#teller! { #resume, (#state) }))
         }
     }
 }

@@ -158,7 +158,6 @@ impl Knowledge {
                 .map(|trial| &trial.row[..])
                 .collect(),
             suspicion: self.model.factors.iter().enumerate().map(suspicion).collect(),
-            floor: vec![0.0; row.len()],
             hunches,
         }
         .candidates(dice)

@@ -31,8 +31,6 @@ pub(super) struct Question<'a> {
     pub(super) failing: Vec<&'a [ValueId]>,
     /// For each factor, how readily its value in `row` is part of a cause. 0 rules it out.
     pub(super) suspicion: Vec<f64>,
-    /// For each factor, the least that adding it may multiply a prior by, whatever the degree.
-    pub(super) floor: Vec<f64>,
     /// Subsets with a prior of their own, on top of the general one.
     pub(super) hunches: Vec<Candidate>,
 }
@@ -168,8 +166,7 @@ impl Question<'_> {
         let odds = (DEGREE_ODDS[degree.min(4)] * (degree + 1) as f64
             / (width - degree).max(1) as f64)
             .min(0.5);
-        let (suspicion, floor, agreeing) =
-            (&self.suspicion[..], &self.floor[..], &tables.agreeing[..]);
+        let (suspicion, agreeing) = (&self.suspicion[..], &tables.agreeing[..]);
         let (mut total, mut word) = (0.0, 0);
         while word < node.closed.0.len() {
             let mut factors = !node.closed.0[word]
@@ -180,8 +177,7 @@ impl Question<'_> {
                 if factor >= width {
                     break;
                 }
-                let step = odds * suspicion[factor];
-                let prior = node.prior * if step > floor[factor] { step } else { floor[factor] };
+                let prior = node.prior * odds * suspicion[factor];
                 // The more passing rows still contain it, the more it must yet add to be a candidate.
                 let distance = 1.0 + (node.passing & agreeing[factor].0).count_ones() as f64;
                 let likelihood =
