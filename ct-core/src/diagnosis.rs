@@ -49,6 +49,8 @@ pub enum Certainty {
     Likely,
     /// It failed with every pair of the other factors' values.
     Confirmed,
+    /// The source says so, in the `#[cfg]` of a guard, and a run has borne that out.
+    Declared,
 }
 
 /// Minimal failure-causing schemas that fail alike and differ only in some factors' values.
@@ -144,6 +146,7 @@ impl Certainty {
             Certainty::Suspected => "suspected",
             Certainty::Likely => "likely",
             Certainty::Confirmed => "confirmed",
+            Certainty::Declared => "declared",
         }
     }
 }

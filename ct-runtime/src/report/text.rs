@@ -70,12 +70,13 @@ fn excerpt(message: &str) -> String {
 impl Report<'_> {
     /// The report for people. It ends with a line break.
     pub fn text(&self, style: Style) -> String {
-        let causes = self
-            .diagnosis
-            .causes
-            .iter()
-            .zip(&self.replays)
-            .map(|(cause, replay)| self.cause_text(cause, replay, style));
+        let (causes, replays) = (&self.diagnosis.causes, &self.replays);
+        let is_one_guard = |&a: &usize, &b: &usize| causes[a].certainty == Certainty::Declared && causes[a].failure == causes[b].failure;
+        let positions: Vec<usize> = (0..causes.len()).collect();
+        let causes = positions.chunk_by(is_one_guard).map(|alike| {
+            let (first, last) = (alike[0], alike[alike.len() - 1]);
+            self.cause_text(&causes[first], &causes[first + 1..=last], &replays[first], style)
+        });
         let notes =
             self.notes.iter().cloned().chain(self.lost_coverage()).map(|note| line("note", &note));
         let mut sections = vec![style.paint("1", &self.headline()) + "\n"];
@@ -141,7 +142,8 @@ impl Report<'_> {
         ))
     }
 
-    fn cause_text(&self, cause: &Cause, replay: &str, style: Style) -> String {
+    /// `cause`, with the other combinations that the same guard refuses.
+    fn cause_text(&self, cause: &Cause, others: &[Cause], replay: &str, style: Style) -> String {
         let terms: Vec<String> = cause
             .when
             .iter()
@@ -155,6 +157,9 @@ impl Report<'_> {
                     + &terms[1..].iter().map(|term| line("       and", term)).collect::<String>()
             }
         };
+        for schema in others.iter().flat_map(Cause::schemas) {
+            text += &line("or when", &style.paint("1;31", &self.schema_text(&schema, style)));
+        }
         for alternative in &cause.alternatives {
             text += &line(
                 "or when",
@@ -321,6 +326,7 @@ fn certainty_text(cause: &Cause) -> String {
             return "no row with these values passed, but they were not tried with all others"
                 .into();
         }
+        Certainty::Declared => return "its `#[cfg]` says so".into(),
         Certainty::Likely => "it failed with every value of the other factors",
         Certainty::Confirmed => "it failed with every pair of the other factors' values",
     };

@@ -1,0 +1,35 @@
+//! `cargo ct`: combinatorial testing of Cargo features and of any command.
+
+mod cargo;
+mod cli;
+mod console;
+mod executor;
+mod features;
+mod publish;
+
+use std::process::ExitCode;
+
+use cli::Command;
+
+/// How a command ended, which is its exit status.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    NothingFailed = 0,
+    SomethingFailed = 1,
+    WrongInput = 2,
+}
+
+fn main() -> ExitCode {
+    let result = match cli::parse() {
+        Command::Features(args) => features::run(&args),
+    };
+    let exit = result.unwrap_or_else(|error| {
+        // A reader that has seen enough, such as `head`, is no error.
+        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+            return Exit::NothingFailed;
+        }
+        eprintln!("error: {error:#}");
+        Exit::WrongInput
+    });
+    ExitCode::from(exit as u8)
+}
