@@ -20,7 +20,9 @@ pub(crate) fn metadata(manifest: Option<&Path>) -> Result<Metadata> {
     let mut command = MetadataCommand::new();
     manifest.map(|manifest| command.manifest_path(manifest));
     command.no_deps().exec().map_err(|error| match error {
-        cargo_metadata::Error::CargoMetadata { stderr } => anyhow!("{}", stderr.trim().trim_start_matches("error: ")),
+        cargo_metadata::Error::CargoMetadata { stderr } => {
+            anyhow!("{}", stderr.trim().trim_start_matches("error: "))
+        }
         error => error.into(),
     })
 }
@@ -28,9 +30,15 @@ pub(crate) fn metadata(manifest: Option<&Path>) -> Result<Metadata> {
 /// The packages that `args` select, as cargo would.
 pub(crate) fn selected<'m>(metadata: &'m Metadata, args: &PackageArgs) -> Result<Vec<&'m Package>> {
     let members = metadata.workspace_packages();
-    let named = |name: &String| match members.iter().find(|member| member.name == name.split('@').next().unwrap_or(name)) {
+    let named = |name: &String| match members
+        .iter()
+        .find(|member| member.name == name.split('@').next().unwrap_or(name))
+    {
         Some(&member) => Ok(member),
-        None => bail!("the workspace has no package `{name}`{}", hint(name, members.iter().map(|member| member.name.as_str()))),
+        None => bail!(
+            "the workspace has no package `{name}`{}",
+            hint(name, members.iter().map(|member| member.name.as_str()))
+        ),
     };
     match &args.packages[..] {
         _ if args.workspace => Ok(members.clone()),
@@ -41,13 +49,22 @@ pub(crate) fn selected<'m>(metadata: &'m Metadata, args: &PackageArgs) -> Result
 
 /// The end of a message about a name that is none of `known`.
 pub(crate) fn hint<'k>(typed: &str, known: impl IntoIterator<Item = &'k str>) -> String {
-    ct_core::nearest_name(typed, known).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+    ct_core::nearest_name(typed, known)
+        .map(|name| format!("; did you mean `{name}`?"))
+        .unwrap_or_default()
 }
 
 /// Whether the workspace unifies the features of dev-dependencies into every build.
 pub(crate) fn has_resolver_1(metadata: &Metadata) -> bool {
     // The metadata does not say, so the root manifest is asked.
-    let manifest = std::fs::read_to_string(metadata.workspace_root.join("Cargo.toml")).ok().and_then(|text| text.parse::<toml::Table>().ok());
-    let declared = ["workspace", "package"].iter().find_map(|table| manifest.as_ref()?.get(*table)?.get("resolver")?.as_str());
-    declared.map_or_else(|| metadata.root_package().is_none_or(|root| root.edition < cargo_metadata::Edition::E2021), |resolver| resolver == "1")
+    let manifest = std::fs::read_to_string(metadata.workspace_root.join("Cargo.toml"))
+        .ok()
+        .and_then(|text| text.parse::<toml::Table>().ok());
+    let declared = ["workspace", "package"]
+        .iter()
+        .find_map(|table| manifest.as_ref()?.get(*table)?.get("resolver")?.as_str());
+    declared.map_or_else(
+        || metadata.root_package().is_none_or(|root| root.edition < cargo_metadata::Edition::E2021),
+        |resolver| resolver == "1",
+    )
 }

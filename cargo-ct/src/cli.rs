@@ -24,7 +24,8 @@ pub(crate) enum Command {
 
 /// Reads the arguments, or exits with a message. Cargo passes the word `ct` first.
 pub(crate) fn parse() -> Command {
-    let arguments = std::env::args_os().enumerate().filter(|(at, argument)| *at != 1 || argument != "ct");
+    let arguments =
+        std::env::args_os().enumerate().filter(|(at, argument)| *at != 1 || argument != "ct");
     Cli::parse_from(arguments.map(|(_, argument)| argument)).command
 }
 
@@ -67,8 +68,12 @@ impl std::str::FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text.split_once('/').and_then(|(number, count)| Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? }));
-        parts.filter(|shard| (1..=shard.count).contains(&shard.number)).ok_or("expected K/N with K from 1 to N, such as 2/4")
+        let parts = text.split_once('/').and_then(|(number, count)| {
+            Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? })
+        });
+        parts
+            .filter(|shard| (1..=shard.count).contains(&shard.number))
+            .ok_or("expected K/N with K from 1 to N, such as 2/4")
     }
 }
 
@@ -93,13 +98,21 @@ pub(crate) struct NarrowArgs {
 }
 
 fn strategies() -> impl TypedValueParser<Value = Strategy> {
-    let named = |name: String| Strategy::NAMED.into_iter().find(|(known, _)| *known == name).unwrap_or_default().1;
+    let named = |name: String| {
+        Strategy::NAMED.into_iter().find(|(known, _)| *known == name).unwrap_or_default().1
+    };
     PossibleValuesParser::new(Strategy::NAMED.map(|(name, _)| name)).map(named)
 }
 
 impl NarrowArgs {
     pub(crate) fn options(&self, seed: u64) -> Options {
-        Options { level: self.narrow, flaky: self.flaky, reruns: self.reruns, seed, strategy: self.strategy }
+        Options {
+            level: self.narrow,
+            flaky: self.flaky,
+            reruns: self.reruns,
+            seed,
+            strategy: self.strategy,
+        }
     }
 }
 

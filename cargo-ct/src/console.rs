@@ -25,7 +25,13 @@ impl Console {
         if is_watched {
             bar.enable_steady_tick(Duration::from_millis(200));
         }
-        Console { bar, has_groups: std::env::var_os("GITHUB_ACTIONS").is_some(), cases: 0, planned: 0, reruns: 0 }
+        Console {
+            bar,
+            has_groups: std::env::var_os("GITHUB_ACTIONS").is_some(),
+            cases: 0,
+            planned: 0,
+            reruns: 0,
+        }
     }
 
     /// Says how many cases are still to come.
@@ -37,7 +43,10 @@ impl Console {
 
     pub(crate) fn started(&self, label: &str, run: Run) {
         if run == Run::Rerun && !self.bar.is_hidden() {
-            self.style(&format!("{{prefix:.bold}} {{spinner}} narrowing, rerun {}: {{wide_msg}}", self.reruns + 1));
+            self.style(&format!(
+                "{{prefix:.bold}} {{spinner}} narrowing, rerun {}: {{wide_msg}}",
+                self.reruns + 1
+            ));
         }
         self.bar.set_message(printable(label));
     }
@@ -59,7 +68,8 @@ impl Console {
         let line = format!("[{position}] {verdict}: {}", printable(label));
         if self.has_groups {
             // The margin keeps the output's own lines from being read as workflow commands.
-            let log: String = attempt.log.lines().map(|line| format!("| {}\n", printable(line))).collect();
+            let log: String =
+                attempt.log.lines().map(|line| format!("| {}\n", printable(line))).collect();
             let _ = writeln!(std::io::stderr(), "::group::{line}\n{log}::endgroup::");
         } else if self.bar.is_hidden() {
             let _ = std::io::stderr().write_all((line + "\n").as_bytes());
@@ -69,7 +79,11 @@ impl Console {
     }
 
     fn style(&self, template: &str) {
-        self.bar.set_style(ProgressStyle::with_template(template).expect("the template is ours").progress_chars("=> "));
+        self.bar.set_style(
+            ProgressStyle::with_template(template)
+                .expect("the template is ours")
+                .progress_chars("=> "),
+        );
     }
 }
 

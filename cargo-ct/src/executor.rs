@@ -91,17 +91,32 @@ impl<'s> Executor<'s> {
     pub(crate) fn narrow(&mut self, model: &Model, options: Options) -> Result<Diagnosis> {
         let (mut narrowing, mut space) = (Narrowing::new(model, options)?, model.space()?);
         // In the order of the rows, so that neither history nor threads change the reruns.
-        let mut known: Vec<&Record> = self.records.iter().filter(|record| space.allows(&record.row)).collect();
-        known.sort_by_key(|record| (record.run == Run::Rerun, (record.run != Run::Rerun).then_some(&record.row)));
+        let mut known: Vec<&Record> =
+            self.records.iter().filter(|record| space.allows(&record.row)).collect();
+        known.sort_by_key(|record| {
+            (record.run == Run::Rerun, (record.run != Run::Rerun).then_some(&record.row))
+        });
         known.into_iter().for_each(|record| Schedule::tell(&mut narrowing, record));
         self.drive(&mut narrowing, Run::Rerun)?;
         Ok(narrowing.diagnosis())
     }
 
     /// The report of `diagnosis`. Unless every planned case ran and was resolved, it has the coverage.
-    pub(crate) fn report<'m>(&self, name: &str, model: &'m Model, diagnosis: Diagnosis, is_whole: bool) -> Report<'m> {
-        let resolved = self.records.iter().filter(|record| record.outcome != Outcome::Unresolved).map(|record| &record.row);
-        let coverage = (!is_whole || diagnosis.skipped > 0).then(|| Coverage::measure(model, resolved, 1).ok()).flatten();
+    pub(crate) fn report<'m>(
+        &self,
+        name: &str,
+        model: &'m Model,
+        diagnosis: Diagnosis,
+        is_whole: bool,
+    ) -> Report<'m> {
+        let resolved = self
+            .records
+            .iter()
+            .filter(|record| record.outcome != Outcome::Unresolved)
+            .map(|record| &record.row);
+        let coverage = (!is_whole || diagnosis.skipped > 0)
+            .then(|| Coverage::measure(model, resolved, 1).ok())
+            .flatten();
         Report { coverage, ..Report::new(name, model, diagnosis, |row| self.system.replay(row)) }
     }
 
@@ -110,7 +125,9 @@ impl<'s> Executor<'s> {
         std::thread::scope(|scope| {
             let mut running = 0;
             loop {
-                while running < self.jobs && let Some(row) = schedule.ask() {
+                while running < self.jobs
+                    && let Some(row) = schedule.ask()
+                {
                     self.console.started(&self.system.label(&row), run);
                     let (system, sender) = (self.system, sender.clone());
                     scope.spawn(move || sender.send((system.run(&row, run), row)).ok());

@@ -25,7 +25,10 @@ fn main() -> ExitCode {
     };
     let exit = result.unwrap_or_else(|error| {
         // A reader that has seen enough, such as `head`, is no error.
-        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+        {
             return Exit::NothingFailed;
         }
         eprintln!("error: {error:#}");

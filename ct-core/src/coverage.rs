@@ -1,6 +1,7 @@
 //! How much of what a model asks for some rows cover.
 
-use crate::tuples::Demand;
+use crate::bits::Bits;
+use crate::tuples::{Demand, Numbering};
 use crate::{Error, Model, Row, Schema};
 
 /// The tuples that some rows cover, of those that a model asks for and some valid row contains.
@@ -44,6 +45,26 @@ impl Coverage {
             });
         }
         Ok(coverage)
+    }
+
+    /// For each of `rows`, how many tuples it and those before it cover.
+    ///
+    /// # Errors
+    /// As for [`Coverage::measure`].
+    pub fn curve<'r>(
+        model: &Model,
+        rows: impl IntoIterator<Item = &'r Row>,
+    ) -> Result<Vec<usize>, Error> {
+        let mut numbering = Numbering::new(model)?;
+        let (mut seen, mut total) = (Bits::new(numbering.size()), 0);
+        let add = |row: &Row| {
+            for number in numbering.tuples(row) {
+                total += usize::from(!seen.has(number as usize));
+                seen.insert(number as usize);
+            }
+            total
+        };
+        Ok(rows.into_iter().map(add).collect())
     }
 
     /// The covered share, from 0 to 1.

@@ -38,14 +38,24 @@ impl System for Builder<'_> {
         command.args(self.invocation.words(&self.graph.requested(row), true));
         command.envs([("CARGO_TERM_COLOR", "never"), ("CARGO_TERM_PROGRESS_WHEN", "never")]);
         // Each set of features gets incremental state of its own, which no later build would use.
-        command.env("CARGO_INCREMENTAL", std::env::var_os("CARGO_INCREMENTAL").unwrap_or("0".into()));
-        let finished = run_child(command, None, Capture::Apart(MESSAGES_KEPT)).context("cannot start cargo")?;
-        let mut verdict = verdict::read(&finished, self.package, self.invocation.json_flag().is_some())?;
+        command
+            .env("CARGO_INCREMENTAL", std::env::var_os("CARGO_INCREMENTAL").unwrap_or("0".into()));
+        let finished = run_child(command, None, Capture::Apart(MESSAGES_KEPT))
+            .context("cannot start cargo")?;
+        let mut verdict =
+            verdict::read(&finished, self.package, self.invocation.json_flag().is_some())?;
 
         let asked = self.graph.enabled(row);
-        let unasked: Vec<String> = verdict.built.into_iter().flatten().filter(|feature| !asked.contains(&**feature) && feature != "default").collect();
+        let unasked: Vec<String> = verdict
+            .built
+            .into_iter()
+            .flatten()
+            .filter(|feature| !asked.contains(&**feature) && feature != "default")
+            .collect();
         // A pass of some other row says nothing of this one.
-        if verdict.outcome == Outcome::Pass && unasked.iter().any(|feature| self.graph.factor_of(feature).is_some()) {
+        if verdict.outcome == Outcome::Pass
+            && unasked.iter().any(|feature| self.graph.factor_of(feature).is_some())
+        {
             verdict.outcome = Outcome::Unresolved;
         }
         let mut findings = self.findings.lock().expect("nothing panics with the lock");
@@ -56,7 +66,11 @@ impl System for Builder<'_> {
 
     fn label(&self, row: &[ValueId]) -> String {
         let features = self.graph.requested(row);
-        format!("{} with {}", self.package.name, if features.is_empty() { "no features".into() } else { features.join(",") })
+        format!(
+            "{} with {}",
+            self.package.name,
+            if features.is_empty() { "no features".into() } else { features.join(",") }
+        )
     }
 
     fn replay(&self, row: &[ValueId]) -> String {

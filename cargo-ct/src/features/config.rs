@@ -19,14 +19,27 @@ pub(super) struct Config {
     pub(super) forbid: Vec<Vec<String>>,
 }
 
-const KEYS: [&str; 8] = ["skip", "always", "groups", "mutually-exclusive", "at-least-one-of", "requires", "exclude", "forbid"];
+const KEYS: [&str; 8] = [
+    "skip",
+    "always",
+    "groups",
+    "mutually-exclusive",
+    "at-least-one-of",
+    "requires",
+    "exclude",
+    "forbid",
+];
 
 impl Config {
     /// The workspace's table, as far as it is about this package's features, plus the package's own.
     pub(super) fn read(metadata: &Metadata, package: &Package) -> Result<Self> {
         let mut config = Config::default();
-        config.add(&metadata.workspace_metadata["ct"], package, &metadata.workspace_packages()).context("in [workspace.metadata.ct]")?;
-        config.add(&package.metadata["ct"], package, &[package]).with_context(|| format!("in [package.metadata.ct] of {}", package.name))?;
+        config
+            .add(&metadata.workspace_metadata["ct"], package, &metadata.workspace_packages())
+            .context("in [workspace.metadata.ct]")?;
+        config
+            .add(&package.metadata["ct"], package, &[package])
+            .with_context(|| format!("in [package.metadata.ct] of {}", package.name))?;
         Ok(config)
     }
 
@@ -40,11 +53,25 @@ impl Config {
         for (typed, value) in entries {
             let key = typed.replace('_', "-");
             if !KEYS.contains(&&*key) {
-                bail!("`{typed}` is no key{}", Some(hint(&key, KEYS)).filter(|hint| !hint.is_empty()).unwrap_or(format!("; the keys are {}", KEYS.join(", "))));
+                bail!(
+                    "`{typed}` is no key{}",
+                    Some(hint(&key, KEYS))
+                        .filter(|hint| !hint.is_empty())
+                        .unwrap_or(format!("; the keys are {}", KEYS.join(", ")))
+                );
             }
-            for list in lists(value).with_context(|| format!("`{typed}` must be a list of features, or a list of such lists"))? {
-                let bare = |name: &String| if key == "forbid" { name.trim_start_matches('!').to_owned() } else { name.clone() };
-                check_features(&list.iter().map(bare).collect::<Vec<_>>(), owners).with_context(|| format!("`{typed}`"))?;
+            for list in lists(value).with_context(|| {
+                format!("`{typed}` must be a list of features, or a list of such lists")
+            })? {
+                let bare = |name: &String| {
+                    if key == "forbid" {
+                        name.trim_start_matches('!').to_owned()
+                    } else {
+                        name.clone()
+                    }
+                };
+                check_features(&list.iter().map(bare).collect::<Vec<_>>(), owners)
+                    .with_context(|| format!("`{typed}`"))?;
                 if list.len() < 2 && ["mutually-exclusive", "requires"].contains(&&*key) {
                     bail!("each list in `{typed}` needs at least two features");
                 }
@@ -60,7 +87,9 @@ impl Config {
                     "mutually-exclusive" => self.mutually_exclusive.push(own),
                     "at-least-one-of" => self.at_least_one_of.push(own),
                     "requires" if is_own(&list[0]) => self.requires.push(own),
-                    "forbid" if list.iter().all(|name| is_own(name) || name.starts_with('!')) => self.forbid.push(own),
+                    "forbid" if list.iter().all(|name| is_own(name) || name.starts_with('!')) => {
+                        self.forbid.push(own)
+                    }
                     _ => {}
                 }
             }
@@ -88,26 +117,47 @@ pub(super) fn check_features(names: &[String], owners: &[&Package]) -> Result<()
 /// given as those that are on and those that are off.
 pub(super) fn declaration(combinations: &[(Vec<String>, Vec<String>)]) -> Vec<String> {
     let mut config = Config::default();
-    let excludes = |a: &String, b: &String| combinations.iter().any(|(on, off)| off.is_empty() && on.len() == 2 && on.contains(a) && on.contains(b));
+    let excludes = |a: &String, b: &String| {
+        combinations
+            .iter()
+            .any(|(on, off)| off.is_empty() && on.len() == 2 && on.contains(a) && on.contains(b))
+    };
     for (on, off) in combinations {
         match (&on[..], &off[..]) {
             ([feature], []) => config.skip.push(feature.clone()),
             ([], [feature]) => config.always.push(feature.clone()),
             ([], _) => config.at_least_one_of.push(off.clone()),
             ([feature], [needed]) => config.requires.push(vec![feature.clone(), needed.clone()]),
-            ([a, b], []) if config.mutually_exclusive.iter().any(|set| set.contains(a) && set.contains(b)) => {}
+            ([a, b], [])
+                if config
+                    .mutually_exclusive
+                    .iter()
+                    .any(|set| set.contains(a) && set.contains(b)) => {}
             ([_, _], []) => {
                 let mut set = on.clone();
                 for other in combinations.iter().flat_map(|(on, _)| on) {
-                    set.extend((!set.contains(other) && set.iter().all(|member| excludes(member, other))).then(|| other.clone()));
+                    set.extend(
+                        (!set.contains(other) && set.iter().all(|member| excludes(member, other)))
+                            .then(|| other.clone()),
+                    );
                 }
                 config.mutually_exclusive.push(set);
             }
-            _ => config.forbid.push(on.iter().cloned().chain(off.iter().map(|name| format!("!{name}"))).collect()),
+            _ => config.forbid.push(
+                on.iter().cloned().chain(off.iter().map(|name| format!("!{name}"))).collect(),
+            ),
         }
     }
     let Config { skip, always, mutually_exclusive, at_least_one_of, requires, forbid, .. } = config;
     let flat = [("skip", skip), ("always", always)].map(|(key, list)| format!("{key} = {list:?}"));
-    let nested = [("mutually-exclusive", mutually_exclusive), ("at-least-one-of", at_least_one_of), ("requires", requires), ("forbid", forbid)];
-    flat.into_iter().chain(nested.map(|(key, lists)| format!("{key} = {lists:?}"))).filter(|line| !line.ends_with("= []")).collect()
+    let nested = [
+        ("mutually-exclusive", mutually_exclusive),
+        ("at-least-one-of", at_least_one_of),
+        ("requires", requires),
+        ("forbid", forbid),
+    ];
+    flat.into_iter()
+        .chain(nested.map(|(key, lists)| format!("{key} = {lists:?}")))
+        .filter(|line| !line.ends_with("= []"))
+        .collect()
 }

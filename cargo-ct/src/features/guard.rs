@@ -18,20 +18,37 @@ const MAX_SCHEMAS: usize = 500;
 
 /// When the compiler meets `refusal`, as far as its own file tells. `None` if more than features decide.
 pub(super) fn condition(refusal: &Refusal, workspace: &Path, graph: &Graph) -> Option<Condition> {
-    let file = syn::parse_file(&std::fs::read_to_string(workspace.join(&refusal.file)).ok()?).ok()?;
+    let file =
+        syn::parse_file(&std::fs::read_to_string(workspace.join(&refusal.file)).ok()?).ok()?;
     let mut finder = Finder { position: refusal.position, predicates: Vec::new(), is_found: false };
     finder.enter(&file.attrs);
     finder.visit_file(&file);
-    let conditions = finder.predicates.iter().map(|predicate| translate(predicate.as_ref()?, graph));
-    conditions.collect::<Option<Vec<_>>>().filter(|parts| finder.is_found && !parts.is_empty()).map(Condition::all)
+    let conditions =
+        finder.predicates.iter().map(|predicate| translate(predicate.as_ref()?, graph));
+    conditions
+        .collect::<Option<Vec<_>>>()
+        .filter(|parts| finder.is_found && !parts.is_empty())
+        .map(Condition::all)
 }
 
 /// The minimal schemas of the valid rows that meet `condition`, as few as cover them all.
 pub(super) fn schemas(model: &Model, condition: &Condition) -> Option<Vec<Schema>> {
-    let with = |extra: Vec<Condition>| Model { constraints: [model.constraints.clone(), extra].concat(), ..model.clone() }.space().ok();
-    let outside = |schemas: &[Schema]| schemas.iter().map(|schema| !Condition::contains(schema)).chain([condition.clone()]).collect();
+    let with = |extra: Vec<Condition>| {
+        Model { constraints: [model.constraints.clone(), extra].concat(), ..model.clone() }
+            .space()
+            .ok()
+    };
+    let outside = |schemas: &[Schema]| {
+        schemas
+            .iter()
+            .map(|schema| !Condition::contains(schema))
+            .chain([condition.clone()])
+            .collect()
+    };
     let (mut allowed, mut found) = (with(vec![!condition.clone()]), Vec::new());
-    while let Some(row) = with(outside(&found)).and_then(|mut space| space.complete(&Schema::default())) {
+    while let Some(row) =
+        with(outside(&found)).and_then(|mut space| space.complete(&Schema::default()))
+    {
         let mut schema = Schema::of_row(&row, 0..row.len());
         // Of two ways to say the same, keep the one whose feature the condition itself names.
         let matters = |choice: &Choice| {
@@ -76,8 +93,11 @@ impl Finder {
         for attribute in attributes {
             let is_inside = self.encloses(attribute);
             self.is_found |= is_inside;
-            if attribute.path().is_ident("cfg") || (is_inside && attribute.path().is_ident("cfg_attr")) {
-                self.predicates.push(parts(&attribute.meta).and_then(|parts| parts.into_iter().next()));
+            if attribute.path().is_ident("cfg")
+                || (is_inside && attribute.path().is_ident("cfg_attr"))
+            {
+                self.predicates
+                    .push(parts(&attribute.meta).and_then(|parts| parts.into_iter().next()));
             }
         }
     }
@@ -126,7 +146,8 @@ fn parts(meta: &Meta) -> Option<Punctuated<Meta, Token![,]>> {
 }
 
 fn translate(predicate: &Meta, graph: &Graph) -> Option<Condition> {
-    let inner = || parts(predicate)?.iter().map(|part| translate(part, graph)).collect::<Option<Vec<_>>>();
+    let inner =
+        || parts(predicate)?.iter().map(|part| translate(part, graph)).collect::<Option<Vec<_>>>();
     match (predicate.path().get_ident()?.to_string().as_str(), predicate) {
         ("all", _) => inner().map(Condition::all),
         ("any", _) => inner().map(Condition::any),

@@ -33,12 +33,23 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
     let packages = cargo::selected(&metadata, &args.packages)?;
     config::check_features(&args.skip, &packages).context("--skip")?;
     config::check_features(&args.only, &packages).context("--only")?;
-    let builders: Vec<Builder> = packages.iter().map(|package| builder(&metadata, package, args)).collect::<Result<_>>()?;
+    let builders: Vec<Builder> =
+        packages.iter().map(|package| builder(&metadata, package, args)).collect::<Result<_>>()?;
 
     let mut builds: Vec<(&Builder, Row)> = Vec::new();
     for builder in &builders {
-        let rows = plan::rows(&builder.graph, &builder.graph.model, !args.no_singles, &args.array.generator(), &[]);
-        builds.extend(rows.with_context(|| format!("cannot plan {}", builder.package.name))?.into_iter().map(|row| (builder, row)));
+        let rows = plan::rows(
+            &builder.graph,
+            &builder.graph.model,
+            !args.no_singles,
+            &args.array.generator(),
+            &[],
+        );
+        builds.extend(
+            rows.with_context(|| format!("cannot plan {}", builder.package.name))?
+                .into_iter()
+                .map(|row| (builder, row)),
+        );
     }
     let builds = args.array.share(builds);
     if args.list || args.format.is_some() {
@@ -56,7 +67,9 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
         let has_built = executor.records.iter().any(|record| record.outcome == Outcome::Pass);
         drop(executor);
         report.notes.extend(build_notes(builder, &metadata));
-        exit = exit.max(judge_guards(&mut report, builder, args, has_built).unwrap_or(publish::exit(&report)));
+        exit = exit.max(
+            judge_guards(&mut report, builder, args, has_built).unwrap_or(publish::exit(&report)),
+        );
         publish::print(&report, &args.report, true)?;
         if args.narrow.fail_fast && exit != Exit::NothingFailed {
             break;
@@ -65,41 +78,79 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
     Ok(exit)
 }
 
-fn builder<'p>(metadata: &Metadata, package: &'p Package, args: &FeaturesArgs) -> Result<Builder<'p>> {
+fn builder<'p>(
+    metadata: &Metadata,
+    package: &'p Package,
+    args: &FeaturesArgs,
+) -> Result<Builder<'p>> {
     let mut graph = Graph::new(package, &Config::read(metadata, package)?, &args.skip, &args.only)?;
     graph.model.strength = args.array.strength.unwrap_or(DEFAULT_STRENGTH).into();
-    Ok(Builder { package, graph, invocation: Invocation::new(&args.cargo, metadata, package)?, findings: Default::default() })
+    Ok(Builder {
+        package,
+        graph,
+        invocation: Invocation::new(&args.cargo, metadata, package)?,
+        findings: Default::default(),
+    })
 }
 
 fn print_plan(builds: &[(&Builder, Row)], args: &FeaturesArgs) -> Result<()> {
     let mut out = std::io::stdout().lock();
     if args.format.is_none() {
-        return Ok(builds.iter().try_for_each(|(builder, row)| writeln!(out, "{}", builder.replay(row)))?);
+        return Ok(builds
+            .iter()
+            .try_for_each(|(builder, row)| writeln!(out, "{}", builder.replay(row)))?);
     }
-    let job = |(builder, row): &(&Builder, Row)| {
-        json!({"package": builder.package.name, "features": builder.graph.requested(row).join(","), "command": builder.replay(row)})
-    };
+    let job = |(builder, row): &(&Builder, Row)| json!({"package": builder.package.name, "features": builder.graph.requested(row).join(","), "command": builder.replay(row)});
     Ok(writeln!(out, "{}", publish::github_matrix(builds.iter().map(job).collect()))?)
 }
 
 /// Notes how to declare the guards in `report`, and gives the exit status if they are to be let pass.
-fn judge_guards(report: &mut Report, builder: &Builder, args: &FeaturesArgs, has_built: bool) -> Option<Exit> {
+fn judge_guards(
+    report: &mut Report,
+    builder: &Builder,
+    args: &FeaturesArgs,
+    has_built: bool,
+) -> Option<Exit> {
     let (graph, diagnosis) = (&builder.graph, &report.diagnosis);
-    let guards: Vec<&Cause> = diagnosis.causes.iter().filter(|cause| is_deliberate(cause.failure.kind) && !cause.when.is_empty()).collect();
-    let features = |cause: &Cause, value| cause.when.iter().filter(|term| term.failing == [value]).map(|term| graph.feature_of(term.factor).into()).collect();
-    let lines = config::declaration(&guards.iter().map(|guard| (features(guard, ON), features(guard, 0))).collect::<Vec<_>>());
+    let guards: Vec<&Cause> = diagnosis
+        .causes
+        .iter()
+        .filter(|cause| is_deliberate(cause.failure.kind) && !cause.when.is_empty())
+        .collect();
+    let features = |cause: &Cause, value| {
+        cause
+            .when
+            .iter()
+            .filter(|term| term.failing == [value])
+            .map(|term| graph.feature_of(term.factor).into())
+            .collect()
+    };
+    let lines = config::declaration(
+        &guards.iter().map(|guard| (features(guard, ON), features(guard, 0))).collect::<Vec<_>>(),
+    );
     if guards.is_empty() {
         return None;
     }
-    report.notes.push(format!("to declare the guards and nightly-only features, add to [package.metadata.ct]:\n{}", lines.join("\n")));
-    if !args.allow_guards || diagnosis.status != Status::Explained || guards.len() < diagnosis.causes.len() {
+    report.notes.push(format!(
+        "to declare the guards and nightly-only features, add to [package.metadata.ct]:\n{}",
+        lines.join("\n")
+    ));
+    if !args.allow_guards
+        || diagnosis.status != Status::Explained
+        || guards.len() < diagnosis.causes.len()
+    {
         return None;
     }
     let defaults = graph.row_of(&graph.defaults());
-    let is_as_planned = graph.defaults().iter().all(|feature| *feature == "default" || graph.enabled(&defaults).contains(feature));
+    let is_as_planned = graph
+        .defaults()
+        .iter()
+        .all(|feature| *feature == "default" || graph.enabled(&defaults).contains(feature));
     let objection = match has_built {
         false => "no combination builds",
-        true if is_as_planned && guards.iter().any(|guard| guard.is_in(&defaults)) => "the default features run into one",
+        true if is_as_planned && guards.iter().any(|guard| guard.is_in(&defaults)) => {
+            "the default features run into one"
+        }
         true => return Some(Exit::NothingFailed),
     };
     report.notes.push(format!("`--allow-guards` does not apply, because {objection}"));
@@ -108,7 +159,9 @@ fn judge_guards(report: &mut Report, builder: &Builder, args: &FeaturesArgs, has
 
 /// The ways in which cargo may have built something else than was asked for.
 fn build_notes(builder: &Builder, metadata: &Metadata) -> Vec<String> {
-    let listed = |names: Vec<&String>| names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    let listed = |names: Vec<&String>| {
+        names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+    };
     let mut notes = Vec::new();
     let forced = &builder.findings.lock().expect("nothing panics with the lock").forced;
     if !forced.is_empty() {
@@ -120,12 +173,21 @@ fn build_notes(builder: &Builder, metadata: &Metadata) -> Vec<String> {
     }
     let dependencies = &builder.package.dependencies;
     let widens = |dev: &&cargo_metadata::Dependency| {
-        let mut normal = dependencies.iter().filter(|other| other.kind == DependencyKind::Normal && other.name == dev.name);
-        let adds = |other: &cargo_metadata::Dependency| (dev.uses_default_features && !other.uses_default_features) || dev.features.iter().any(|f| !other.features.contains(f));
+        let mut normal = dependencies
+            .iter()
+            .filter(|other| other.kind == DependencyKind::Normal && other.name == dev.name);
+        let adds = |other: &cargo_metadata::Dependency| {
+            (dev.uses_default_features && !other.uses_default_features)
+                || dev.features.iter().any(|f| !other.features.contains(f))
+        };
         dev.kind == DependencyKind::Development && normal.any(adds)
     };
     let widened: Vec<&String> = dependencies.iter().filter(widens).map(|dev| &dev.name).collect();
-    let remedy = if cargo::has_resolver_1(metadata) { Some("set `resolver = \"2\"`") } else { builder.invocation.builds_tests().then_some("run plain `check` too") };
+    let remedy = if cargo::has_resolver_1(metadata) {
+        Some("set `resolver = \"2\"`")
+    } else {
+        builder.invocation.builds_tests().then_some("run plain `check` too")
+    };
     if let Some(remedy) = remedy.filter(|_| !widened.is_empty()) {
         notes.push(format!("the dev-dependencies turn on more features of {}, which can hide a broken library; {remedy}", listed(widened)));
     }

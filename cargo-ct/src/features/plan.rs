@@ -9,10 +9,19 @@ use ct_core::{Choice, Generator, Model, Row, Schema, Space, ValueId};
 use super::graph::{Graph, ON};
 
 /// The rows of `model` that are still to be built, given the valid rows that are `done`.
-pub(super) fn rows(graph: &Graph, model: &Model, has_singles: bool, generator: &Generator, done: &[Row]) -> Result<Vec<Row>> {
+pub(super) fn rows(
+    graph: &Graph,
+    model: &Model,
+    has_singles: bool,
+    generator: &Generator,
+    done: &[Row],
+) -> Result<Vec<Row>> {
     let (mut space, width) = (model.space()?, model.factors.len());
-    let ends = [vec![0; width], graph.row_of(&graph.defaults()), vec![ON; width]].map(|wish| nearest(&mut space, &wish, None));
-    let singles = (0..width).filter(|_| has_singles).map(|factor| nearest(&mut space, &vec![0; width], Some(factor)));
+    let ends = [vec![0; width], graph.row_of(&graph.defaults()), vec![ON; width]]
+        .map(|wish| nearest(&mut space, &wish, None));
+    let singles = (0..width)
+        .filter(|_| has_singles)
+        .map(|factor| nearest(&mut space, &vec![0; width], Some(factor)));
     let mut fixed: Vec<Row> = done.to_vec();
     for row in ends.iter().cloned().chain(singles).flatten() {
         fixed.extend((!fixed.contains(&row)).then_some(row));
@@ -29,11 +38,13 @@ pub(super) fn rows(graph: &Graph, model: &Model, has_singles: bool, generator: &
 pub(super) fn nearest(space: &mut Space, wish: &[ValueId], needed: Option<usize>) -> Option<Row> {
     let mut schema = Schema::new(needed.map(|factor| (factor, ON)));
     space.is_possible(&schema).then_some(())?;
-    let mut choices: Vec<Choice> = wish.iter().enumerate().map(|(factor, &value)| Choice { factor, value }).collect();
+    let mut choices: Vec<Choice> =
+        wish.iter().enumerate().map(|(factor, &value)| Choice { factor, value }).collect();
     choices.retain(|choice| Some(choice.factor) != needed);
     choices.sort_by_key(|choice| choice.value != ON);
     for choice in choices {
-        schema = Some(schema.with(choice)).filter(|longer| space.is_possible(longer)).unwrap_or(schema);
+        schema =
+            Some(schema.with(choice)).filter(|longer| space.is_possible(longer)).unwrap_or(schema);
     }
     space.complete(&schema)
 }
@@ -42,7 +53,8 @@ pub(super) fn nearest(space: &mut Space, wish: &[ValueId], needed: Option<usize>
 fn arrange(graph: &Graph, rows: &mut [Row], first: usize) {
     let mut settings: Vec<_> = rows.iter().map(|row| graph.dependency_settings(row)).collect();
     for at in first.max(1)..rows.len() {
-        let distance = |other: &usize| settings[*other].symmetric_difference(&settings[at - 1]).count();
+        let distance =
+            |other: &usize| settings[*other].symmetric_difference(&settings[at - 1]).count();
         let next = (at..rows.len()).min_by_key(distance).unwrap_or(at);
         rows[at..=next].rotate_right(1);
         settings[at..=next].rotate_right(1);

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
-use ct_core::{Cause, Certainty, Condition, Diagnosis, Kind, Level, Model, Outcome, Row, Run, Schema, Status, Term};
+use ct_core::{
+    Cause, Certainty, Condition, Diagnosis, Kind, Level, Model, Outcome, Row, Run, Schema, Status,
+    Term,
+};
 
 use super::builder::Builder;
 use super::graph::ON;
@@ -28,9 +31,23 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(builder: &'a Builder<'a>, args: &'a FeaturesArgs, workspace: &'a Path) -> Self {
-        let (executor, model) = (Executor::new(&builder.package.name, builder, 1), builder.graph.model.clone());
-        Survey { builder, args, workspace, executor, model, guards: Vec::new(), seen: Vec::new(), is_whole: args.array.shard.is_none() }
+    pub(super) fn new(
+        builder: &'a Builder<'a>,
+        args: &'a FeaturesArgs,
+        workspace: &'a Path,
+    ) -> Self {
+        let (executor, model) =
+            (Executor::new(&builder.package.name, builder, 1), builder.graph.model.clone());
+        Survey {
+            builder,
+            args,
+            workspace,
+            executor,
+            model,
+            guards: Vec::new(),
+            seen: Vec::new(),
+            is_whole: args.array.shard.is_none(),
+        }
     }
 
     /// Builds `rows`, or others where those turn out to be ruled out, and narrows the failures.
@@ -39,10 +56,17 @@ impl<'a> Survey<'a> {
         while let Some(row) = rows.pop() {
             self.executor.console.expect(rows.len() + 1);
             self.executor.run_all(vec![row.clone()], Run::Case, false)?;
-            let kind = self.executor.records.last().and_then(|record| record.outcome.failure()).map(|failure| failure.kind);
+            let kind = self
+                .executor
+                .records
+                .last()
+                .and_then(|record| record.outcome.failure())
+                .map(|failure| failure.kind);
             // Shards must keep to one plan, so there guards are left to narrowing.
             let has_learned = self.args.array.shard.is_none() && self.learn(&row)?;
-            if self.args.narrow.fail_fast && kind.is_some_and(|kind| !(self.args.allow_guards && is_deliberate(kind))) {
+            if self.args.narrow.fail_fast
+                && kind.is_some_and(|kind| !(self.args.allow_guards && is_deliberate(kind)))
+            {
                 self.is_whole &= rows.is_empty();
                 break;
             } else if has_learned {
@@ -50,14 +74,27 @@ impl<'a> Survey<'a> {
                 rows.reverse();
             }
         }
-        let diagnosis = self.executor.narrow(&self.model, self.args.narrow.options(self.args.array.seed))?;
+        let diagnosis =
+            self.executor.narrow(&self.model, self.args.narrow.options(self.args.array.seed))?;
         Ok(self.with_guards(diagnosis))
     }
 
     fn replan(&self) -> Result<Vec<Row>> {
         let mut space = self.model.space()?;
-        let done: Vec<Row> = self.executor.records.iter().map(|record| record.row.clone()).filter(|row| space.allows(row)).collect();
-        plan::rows(&self.builder.graph, &self.model, !self.args.no_singles, &self.args.array.generator(), &done)
+        let done: Vec<Row> = self
+            .executor
+            .records
+            .iter()
+            .map(|record| record.row.clone())
+            .filter(|row| space.allows(row))
+            .collect();
+        plan::rows(
+            &self.builder.graph,
+            &self.model,
+            !self.args.no_singles,
+            &self.args.array.generator(),
+            &done,
+        )
     }
 
     /// Adds to the model what the build of `row` has shown to be out of reach. Returns whether it did.
@@ -67,7 +104,11 @@ impl<'a> Survey<'a> {
         let (refusals, forced) = (findings.refusals.clone(), findings.forced.clone());
         drop(findings);
         // Only a build that asked for nothing shows that a feature is on whatever is asked for.
-        for factor in forced.iter().filter_map(|feature| graph.factor_of(feature)).filter(|_| !row.contains(&ON)) {
+        for factor in forced
+            .iter()
+            .filter_map(|feature| graph.factor_of(feature))
+            .filter(|_| !row.contains(&ON))
+        {
             self.constrain(Condition::is(factor, ON));
         }
         for refusal in refusals.iter().filter(|_| self.args.narrow.narrow != Level::Off) {
@@ -87,35 +128,62 @@ impl<'a> Survey<'a> {
 
     fn read_guard(&mut self, refusal: &Refusal, row: &Row) -> Result<()> {
         let graph = &self.builder.graph;
-        let condition = guard::condition(refusal, self.workspace, graph).filter(|condition| condition.holds(row));
-        let is_refuted = |condition: &Condition| self.executor.records.iter().any(|r| r.outcome == Outcome::Pass && condition.holds(&r.row));
-        let Some(condition) = condition.filter(|condition| !is_refuted(condition)) else { return Ok(()) };
+        let condition = guard::condition(refusal, self.workspace, graph)
+            .filter(|condition| condition.holds(row));
+        let is_refuted = |condition: &Condition| {
+            self.executor
+                .records
+                .iter()
+                .any(|r| r.outcome == Outcome::Pass && condition.holds(&r.row))
+        };
+        let Some(condition) = condition.filter(|condition| !is_refuted(condition)) else {
+            return Ok(());
+        };
         let Some(schemas) = guard::schemas(&graph.model, &condition) else { return Ok(()) };
         let mut space = graph.model.space()?;
         let sparsest = |schema: &Schema| {
-            let wish: Row = (0..row.len()).map(|factor| schema.value(factor).unwrap_or(0)).collect();
-            plan::nearest(&mut space, &wish, None).filter(|row| schema.is_in(row)).or_else(|| space.complete(schema))
+            let wish: Row =
+                (0..row.len()).map(|factor| schema.value(factor).unwrap_or(0)).collect();
+            plan::nearest(&mut space, &wish, None)
+                .filter(|row| schema.is_in(row))
+                .or_else(|| space.complete(schema))
         };
-        let Some(examples) = schemas.iter().map(sparsest).collect::<Option<Vec<Row>>>() else { return Ok(()) };
+        let Some(examples) = schemas.iter().map(sparsest).collect::<Option<Vec<Row>>>() else {
+            return Ok(());
+        };
 
         // A `#[cfg]` on the file's module could ask for more, which a build with nothing else on would show.
         if let Some(example) = examples.first().filter(|_| !examples.contains(row)) {
             self.executor.run_all(vec![example.clone()], Run::Rerun, false)?;
             let findings = self.builder.findings.lock().expect("nothing panics with the lock");
-            if !findings.refusals.iter().any(|other| other.failure.signature == refusal.failure.signature) {
+            if !findings
+                .refusals
+                .iter()
+                .any(|other| other.failure.signature == refusal.failure.signature)
+            {
                 return Ok(());
             }
         }
         if self.constrain(!condition) {
-            self.guards.extend(schemas.iter().zip(examples).map(|(schema, example)| Cause {
-                when: schema.choices().iter().map(|c| Term { factor: c.factor, failing: vec![c.value], passing: Vec::new() }).collect(),
-                alternatives: Vec::new(),
-                certainty: Certainty::Declared,
-                qualified: false,
-                example,
-                failure: refusal.failure.clone(),
-                other_failures: Vec::new(),
-                cases: 0,
+            self.guards.extend(schemas.iter().zip(examples).map(|(schema, example)| {
+                Cause {
+                    when: schema
+                        .choices()
+                        .iter()
+                        .map(|c| Term {
+                            factor: c.factor,
+                            failing: vec![c.value],
+                            passing: Vec::new(),
+                        })
+                        .collect(),
+                    alternatives: Vec::new(),
+                    certainty: Certainty::Declared,
+                    qualified: false,
+                    example,
+                    failure: refusal.failure.clone(),
+                    other_failures: Vec::new(),
+                    cases: 0,
+                }
             }));
         }
         Ok(())
@@ -123,20 +191,33 @@ impl<'a> Survey<'a> {
 
     /// `diagnosis` with the guards, and with the runs that they kept from narrowing.
     fn with_guards(&self, mut diagnosis: Diagnosis) -> Diagnosis {
-        let cases: Vec<&Record> = self.executor.records.iter().filter(|record| record.run != Run::Rerun).collect();
-        let failed: Vec<&Row> = cases.iter().filter(|case| case.outcome.failure().is_some()).map(|case| &case.row).collect();
+        let cases: Vec<&Record> =
+            self.executor.records.iter().filter(|record| record.run != Run::Rerun).collect();
+        let failed: Vec<&Row> = cases
+            .iter()
+            .filter(|case| case.outcome.failure().is_some())
+            .map(|case| &case.row)
+            .collect();
         diagnosis.skipped = cases.iter().filter(|case| case.outcome == Outcome::Unresolved).count();
-        (diagnosis.cases, diagnosis.failed, diagnosis.reruns) = (cases.len(), failed.len(), self.executor.records.len() - cases.len());
+        (diagnosis.cases, diagnosis.failed, diagnosis.reruns) =
+            (cases.len(), failed.len(), self.executor.records.len() - cases.len());
         for guard in &self.guards {
-            let is_implied = |other: &Cause| other.when.iter().all(|term| guard.when.contains(term));
+            let is_implied =
+                |other: &Cause| other.when.iter().all(|term| guard.when.contains(term));
             if !diagnosis.causes.iter().any(is_implied) {
-                diagnosis.causes.push(Cause { cases: failed.iter().filter(|row| guard.is_in(row)).count(), ..guard.clone() });
+                diagnosis.causes.push(Cause {
+                    cases: failed.iter().filter(|row| guard.is_in(row)).count(),
+                    ..guard.clone()
+                });
             }
         }
         // With `--fail-fast`, a guard may be all that was run.
-        let has_only_guards = diagnosis.unexplained.is_empty() && !diagnosis.stopped && diagnosis.causes.iter().all(|c| c.certainty == Certainty::Declared);
+        let has_only_guards = diagnosis.unexplained.is_empty()
+            && !diagnosis.stopped
+            && diagnosis.causes.iter().all(|c| c.certainty == Certainty::Declared);
         if !failed.is_empty() && matches!(diagnosis.status, Status::Passed | Status::Incomplete) {
-            let is_explained = has_only_guards && failed.iter().all(|row| diagnosis.causes.iter().any(|cause| cause.is_in(row)));
+            let is_explained = has_only_guards
+                && failed.iter().all(|row| diagnosis.causes.iter().any(|cause| cause.is_in(row)));
             diagnosis.status = if is_explained { Status::Explained } else { Status::Incomplete };
         }
         diagnosis

@@ -32,6 +32,7 @@ impl Knowledge {
             self.theory.0.retain(Hypothesis::is_fault);
         }
         self.drop_needless();
+        self.prefer_plain_words();
         let trials = &self.evidence.trials;
         let count = |matches: fn(&Outcome) -> bool| {
             trials.iter().filter_map(|t| t.case.as_ref()).filter(|o| matches(o)).count()
@@ -112,6 +113,36 @@ impl Knowledge {
                 &self.model,
                 Hypothesis { schema, signatures: vec![signature], is_guess: false },
             );
+        }
+    }
+
+    /// Of schemas that the constraints make equivalent, takes the one that rests least on first values.
+    /// Those are usually "off", and "`c` is on" says more than "`b` is off".
+    fn prefer_plain_words(&mut self) {
+        for at in 0..self.theory.0.len() {
+            let own = &self.theory.0[at].schema;
+            let is_minimal = |other: &Schema| {
+                other
+                    .choices()
+                    .iter()
+                    .all(|choice| self.evidence.clears(&other.without(choice.factor)))
+            };
+            let is_plainer = |other: &Schema| {
+                let [other, own] = [other, own].map(|each| {
+                    (
+                        each.choices().iter().filter(|choice| choice.value == 0).count(),
+                        each.degree(),
+                    )
+                });
+                other < own
+            };
+            if let Some(plainer) = self
+                .alternatives(own)
+                .into_iter()
+                .find(|other| is_plainer(other) && is_minimal(other))
+            {
+                self.theory.0[at].schema = plainer;
+            }
         }
     }
 

@@ -3,8 +3,10 @@
 mod demand;
 mod layer;
 mod list;
+mod numbering;
 
 pub use demand::MAX_TUPLES;
 pub(crate) use demand::{Demand, Part};
 pub(crate) use layer::{FREE, Layer, Scratch, choose, tuple_count};
 pub(crate) use list::TupleList;
+pub(crate) use numbering::Numbering;

@@ -71,7 +71,9 @@ impl Report<'_> {
     /// The report for people. It ends with a line break.
     pub fn text(&self, style: Style) -> String {
         let (causes, replays) = (&self.diagnosis.causes, &self.replays);
-        let is_one_guard = |&a: &usize, &b: &usize| causes[a].certainty == Certainty::Declared && causes[a].failure == causes[b].failure;
+        let is_one_guard = |&a: &usize, &b: &usize| {
+            causes[a].certainty == Certainty::Declared && causes[a].failure == causes[b].failure
+        };
         let positions: Vec<usize> = (0..causes.len()).collect();
         let causes = positions.chunk_by(is_one_guard).map(|alike| {
             let (first, last) = (alike[0], alike[alike.len() - 1]);

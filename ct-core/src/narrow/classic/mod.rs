@@ -32,7 +32,8 @@ struct Study<'k> {
     space: crate::Space,
     failing: &'k [ValueId],
     signature: Signature,
-    /// The nearest passing case, or for want of one, the row that [`Study::other_value`] gives.
+    /// The passing case that shares least with it, since shared values cannot be named. For want of
+    /// one, the row that [`Study::other_value`] gives.
     passing: Row,
 }
 
@@ -110,12 +111,12 @@ fn find(
         let mut study =
             Study { known, space: known.space.clone(), failing, signature, passing: Row::new() };
         let distance = |row: &&Row| row.iter().zip(failing).filter(|(a, b)| a != b).count();
-        let nearest = cases
+        let farthest = cases
             .iter()
             .filter(|case| case.verdict == Verdict::Pass)
             .map(|case| &case.row)
-            .min_by_key(distance);
-        study.passing = nearest.cloned().unwrap_or_else(|| {
+            .max_by_key(distance);
+        study.passing = farthest.cloned().unwrap_or_else(|| {
             (0..failing.len()).map(|id| study.other_value(failing, id)).collect()
         });
         let found = match strategy {

@@ -1,0 +1,4 @@
+//! `cargo ct`, run as users would.
+
+mod features;
+mod sandbox;
