@@ -1,10 +1,14 @@
 //! The command line.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use ct_core::{Generator, Level, Options, Strategy};
+
+use crate::table::Format;
 
 /// Combinatorial testing: few runs, and the cause of each failure.
 ///
@@ -20,6 +24,20 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Build or test combinations of a package's features, and name those that break
     Features(FeaturesArgs),
+    /// Print the rows for a model file
+    Generate(GenerateArgs),
+    /// Run a command for each row of a model, and narrow its failures
+    Run(RunArgs),
+    /// Say what a table of results shows, with no reruns
+    Analyze(AnalyzeArgs),
+    /// Print a script that completes `cargo-ct` in a shell
+    Completions { shell: Shell },
+}
+
+pub(crate) fn completions(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "cargo-ct", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 /// Reads the arguments, or exits with a message. Cargo passes the word `ct` first.
@@ -122,6 +140,159 @@ pub(crate) struct ReportArgs {
     /// Print one JSON report a line, and nothing else, on standard output
     #[arg(long)]
     pub(crate) json: bool,
+    /// Also write the report as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    pub(crate) html: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The report")]
+pub(crate) struct ResultsArgs {
+    /// Write each run to this .csv or .tsv file as it ends
+    #[arg(long, value_name = "FILE")]
+    pub(crate) results: Option<PathBuf>,
+    /// Replace the results file if it exists
+    #[arg(long, requires = "results")]
+    pub(crate) overwrite: bool,
+    /// Go on from the runs in the results file
+    #[arg(long, requires = "results", conflicts_with = "overwrite")]
+    pub(crate) resume: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ModelArgs {
+    /// A model file in PICT's format
+    pub(crate) model: PathBuf,
+    #[command(flatten)]
+    pub(crate) syntax: SyntaxArgs,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "The model's syntax")]
+pub(crate) struct SyntaxArgs {
+    /// Separates values; `tab` and `space` name those
+    #[arg(long, value_name = "CHAR", default_value = ",", value_parser = character)]
+    pub(crate) separator: char,
+    /// Separates a value's aliases
+    #[arg(long, value_name = "CHAR", default_value = "|", value_parser = character)]
+    pub(crate) alias_separator: char,
+    /// Marks an invalid value
+    #[arg(long, value_name = "CHAR", default_value = "~", value_parser = character)]
+    pub(crate) invalid_prefix: char,
+    /// Tell upper from lower case
+    #[arg(long)]
+    case_sensitive: bool,
+}
+
+fn character(text: &str) -> Result<char, std::char::ParseCharError> {
+    match text {
+        "tab" => Ok('\t'),
+        "space" => Ok(' '),
+        _ => text.parse(),
+    }
+}
+
+impl SyntaxArgs {
+    /// `name` in the form in which names are compared.
+    pub(crate) fn key(&self, name: &str) -> String {
+        if self.case_sensitive { name.into() } else { name.to_uppercase() }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The array")]
+pub(crate) struct RowsArgs {
+    /// Keep the whole or partial rows of this table, and complete them
+    #[arg(long, value_name = "ROWS")]
+    pub(crate) extend: Option<PathBuf>,
+    /// A larger array whose outcomes single out one faulty interaction
+    #[arg(long, conflicts_with = "detecting")]
+    pub(crate) locating: bool,
+    /// A still larger one, whose outcomes also show when there are several
+    #[arg(long)]
+    pub(crate) detecting: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct GenerateArgs {
+    /// How to print the rows
+    #[arg(long, default_value = "tsv")]
+    pub(crate) format: Format,
+    /// Also count the combinations that are covered
+    #[arg(long)]
+    pub(crate) statistics: bool,
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+    #[command(flatten)]
+    pub(crate) array: ArrayArgs,
+    #[command(flatten)]
+    pub(crate) rows: RowsArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct RunArgs {
+    /// How many rows run at once
+    #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub(crate) jobs: u16,
+    /// Fail a run that takes longer, such as 30s
+    #[arg(long, value_name = "TIME", value_parser = ct_core::parse_duration)]
+    pub(crate) timeout: Option<Duration>,
+    /// An exit status that means "skipped"
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    pub(crate) skip_status: Vec<i32>,
+    /// Skip the array and narrow this failure, given as `Name=value,…`
+    #[arg(long, value_name = "ROW", conflicts_with_all = ["shard", "extend", "locating", "detecting"])]
+    pub(crate) failing: Option<String>,
+    /// A row that is known to pass, and that has the values which `--failing` leaves out
+    #[arg(long, value_name = "ROW", requires = "failing")]
+    pub(crate) passing: Option<String>,
+    /// Run the rows of this table in the place of the array
+    #[arg(long = "rows", value_name = "FILE", conflicts_with_all = ["failing", "extend", "locating", "detecting"])]
+    pub(crate) only_rows: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+    /// The command. `{Name}` in an argument is a factor's value, as is the variable CT_VALUE_Name
+    #[arg(last = true, required = true, help_heading = "Arguments")]
+    pub(crate) command: Vec<String>,
+    #[command(flatten)]
+    pub(crate) array: ArrayArgs,
+    #[command(flatten)]
+    pub(crate) rows: RowsArgs,
+    #[command(flatten)]
+    pub(crate) narrow: NarrowArgs,
+    #[command(flatten)]
+    pub(crate) report: ReportArgs,
+    #[command(flatten)]
+    pub(crate) results: ResultsArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct AnalyzeArgs {
+    /// Measure the coverage of every combination of so many factors [default: 2]
+    #[arg(short = 't', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub(crate) strength: Option<u16>,
+    /// Write the rows that are worth running next to this .csv or .tsv file
+    #[arg(long, value_name = "FILE")]
+    pub(crate) next: Option<PathBuf>,
+    /// The most rows to suggest
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    pub(crate) reruns: usize,
+    /// How far the suggested rows are to take narrowing: off, normal or thorough
+    #[arg(long, value_name = "LEVEL", default_value = "normal")]
+    pub(crate) narrow: Level,
+    /// Believe a failure only when it has been repeated
+    #[arg(long)]
+    pub(crate) flaky: bool,
+    /// Another seed suggests other rows
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
+    /// Tables with a column for each factor, `outcome` and perhaps `message`
+    #[arg(required = true, help_heading = "Arguments")]
+    pub(crate) results: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) report: ReportArgs,
 }
 
 /// Which packages to work on.
@@ -170,6 +341,8 @@ pub(crate) struct FeaturesArgs {
     pub(crate) narrow: NarrowArgs,
     #[command(flatten)]
     pub(crate) report: ReportArgs,
+    #[command(flatten)]
+    pub(crate) results: ResultsArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -94,7 +94,7 @@ impl Drop for Console {
 }
 
 /// The start of `line`, with nothing in it that could drive a terminal.
-fn printable(line: &str) -> String {
+pub(crate) fn printable(line: &str) -> String {
     line.chars().take(400).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }
 

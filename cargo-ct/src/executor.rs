@@ -1,5 +1,6 @@
 //! Running the rows of some system: the cases, and then whatever narrowing asks for.
 
+use std::collections::{HashSet, VecDeque};
 use std::sync::mpsc;
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use ct_core::{Coverage, Diagnosis, Model, Narrowing, Options, Outcome, Row, Run,
 use ct_runtime::__shared::Report;
 
 use crate::console::Console;
+use crate::table::ResultsFile;
 
 /// Something that can be run with the values of a row.
 pub(crate) trait System: Sync {
@@ -37,31 +39,30 @@ pub(crate) struct Record {
 
 /// Decides which rows run.
 trait Schedule {
-    fn ask(&mut self) -> Option<Row>;
+    fn ask(&mut self) -> Option<(Row, Run)>;
     fn tell(&mut self, record: &Record);
 }
 
 /// A fixed list, which a failure may end.
-struct Cases {
-    rows: std::vec::IntoIter<Row>,
+struct Planned {
+    rows: VecDeque<(Row, Run)>,
     fail_fast: bool,
+    has_failed: bool,
 }
 
-impl Schedule for Cases {
-    fn ask(&mut self) -> Option<Row> {
-        self.rows.next()
+impl Schedule for Planned {
+    fn ask(&mut self) -> Option<(Row, Run)> {
+        if self.fail_fast && self.has_failed { None } else { self.rows.pop_front() }
     }
 
     fn tell(&mut self, record: &Record) {
-        if self.fail_fast && record.outcome.failure().is_some() {
-            self.rows = Vec::new().into_iter();
-        }
+        self.has_failed |= record.outcome.failure().is_some();
     }
 }
 
 impl Schedule for Narrowing {
-    fn ask(&mut self) -> Option<Row> {
-        Narrowing::ask(self)
+    fn ask(&mut self) -> Option<(Row, Run)> {
+        Narrowing::ask(self).map(|row| (row, Run::Rerun))
     }
 
     fn tell(&mut self, record: &Record) {
@@ -74,17 +75,48 @@ pub(crate) struct Executor<'s> {
     system: &'s dyn System,
     jobs: usize,
     pub(crate) console: Console,
+    results: Option<ResultsFile<'s>>,
     pub(crate) records: Vec<Record>,
 }
 
 impl<'s> Executor<'s> {
-    pub(crate) fn new(name: &str, system: &'s dyn System, jobs: usize) -> Self {
-        Executor { system, jobs, console: Console::new(name), records: Vec::new() }
+    /// `records` are the runs of an interrupted command, which are not made again.
+    pub(crate) fn new(
+        name: &str,
+        system: &'s dyn System,
+        jobs: usize,
+        results: Option<ResultsFile<'s>>,
+        records: Vec<Record>,
+    ) -> Self {
+        Executor { system, jobs, console: Console::new(name), results, records }
     }
 
-    /// Runs `rows` in order.
-    pub(crate) fn run_all(&mut self, rows: Vec<Row>, run: Run, fail_fast: bool) -> Result<()> {
-        self.drive(&mut Cases { rows: rows.into_iter(), fail_fast }, run)
+    /// Runs one row.
+    pub(crate) fn run_one(&mut self, row: Row, run: Run) -> Result<()> {
+        self.drive(&mut Planned {
+            rows: vec![(row, run)].into(),
+            fail_fast: false,
+            has_failed: false,
+        })
+    }
+
+    /// Runs `rows` in order, but for those that have been run. Returns whether it got through them.
+    pub(crate) fn run_planned(
+        &mut self,
+        mut rows: Vec<(Row, Run)>,
+        fail_fast: bool,
+    ) -> Result<bool> {
+        let done: HashSet<&Row> = self.records.iter().map(|record| &record.row).collect();
+        rows.retain(|(row, _)| !done.contains(row));
+        self.console.expect(rows.iter().filter(|(_, run)| *run != Run::Rerun).count());
+        let mut planned = Planned { rows: rows.into(), fail_fast, has_failed: false };
+        self.records.iter().for_each(|record| planned.tell(record));
+        self.drive(&mut planned).map(|()| planned.rows.is_empty())
+    }
+
+    /// Takes the progress off the screen, and returns every run.
+    pub(crate) fn finish(self) -> Vec<Record> {
+        self.records
     }
 
     /// Narrows the failures among the rows run so far that `model` allows.
@@ -97,7 +129,7 @@ impl<'s> Executor<'s> {
             (record.run == Run::Rerun, (record.run != Run::Rerun).then_some(&record.row))
         });
         known.into_iter().for_each(|record| Schedule::tell(&mut narrowing, record));
-        self.drive(&mut narrowing, Run::Rerun)?;
+        self.drive(&mut narrowing)?;
         Ok(narrowing.diagnosis())
     }
 
@@ -120,27 +152,28 @@ impl<'s> Executor<'s> {
         Report { coverage, ..Report::new(name, model, diagnosis, |row| self.system.replay(row)) }
     }
 
-    fn drive(&mut self, schedule: &mut dyn Schedule, run: Run) -> Result<()> {
+    fn drive(&mut self, schedule: &mut dyn Schedule) -> Result<()> {
         let (sender, finished) = mpsc::channel();
         std::thread::scope(|scope| {
             let mut running = 0;
             loop {
                 while running < self.jobs
-                    && let Some(row) = schedule.ask()
+                    && let Some((row, run)) = schedule.ask()
                 {
                     self.console.started(&self.system.label(&row), run);
                     let (system, sender) = (self.system, sender.clone());
-                    scope.spawn(move || sender.send((system.run(&row, run), row)).ok());
+                    scope.spawn(move || sender.send((system.run(&row, run), row, run)).ok());
                     running += 1;
                 }
                 if running == 0 {
                     return Ok(());
                 }
-                let (attempt, row) = finished.recv()?;
+                let (attempt, row, run) = finished.recv()?;
                 running -= 1;
                 let attempt = attempt?;
                 self.console.finished(&self.system.label(&row), run, &attempt);
                 let record = Record { row, outcome: attempt.outcome, run };
+                self.results.as_mut().map(|results| results.append(&record)).transpose()?;
                 schedule.tell(&record);
                 self.records.push(record);
             }

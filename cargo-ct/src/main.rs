@@ -1,11 +1,19 @@
 //! `cargo ct`: combinatorial testing of Cargo features and of any command.
 
+mod analyze;
 mod cargo;
 mod cli;
 mod console;
 mod executor;
 mod features;
+mod generate;
+mod html;
+mod pict;
 mod publish;
+mod run;
+mod signature;
+mod table;
+mod text_file;
 
 use std::process::ExitCode;
 
@@ -22,6 +30,12 @@ enum Exit {
 fn main() -> ExitCode {
     let result = match cli::parse() {
         Command::Features(args) => features::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Analyze(args) => analyze::run(&args),
+        Command::Completions { shell } => {
+            publish::print_line(&cli::completions(shell)).map(|()| Exit::NothingFailed)
+        }
     };
     let exit = result.unwrap_or_else(|error| {
         // A reader that has seen enough, such as `head`, is no error.

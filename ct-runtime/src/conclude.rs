@@ -19,8 +19,10 @@ use crate::suite::Suite;
 /// Narrowing may take this long, or twice what the cases took.
 const NARROWING_TIME: Duration = Duration::from_secs(30);
 
-/// A rerun may take this long, or ten times the slowest case.
-const RERUN_TIME: Duration = Duration::from_secs(10);
+/// How long a rerun may take where the user has set no limit.
+pub fn rerun_limit(slowest_case: Duration) -> Duration {
+    Duration::from_secs(10).max(slowest_case * 10)
+}
 
 /// What `CT_NARROW` asks for.
 pub(crate) static LEVEL: LazyLock<Result<Option<Level>, String>> = LazyLock::new(|| {
@@ -137,7 +139,7 @@ fn rerun(suite: &'static Suite, ledger: &Ledger, narrowing: &mut Narrowing) -> V
         .map(|case| case.elapsed)
         .max()
         .unwrap_or_default();
-    let limit = suite.timeout().unwrap_or(RERUN_TIME.max(slowest * 10));
+    let limit = suite.timeout().unwrap_or(rerun_limit(slowest));
     let hangs_count =
         suite.timeout().is_some() || ledger.cases().any(|case| timed_out(&case.outcome));
     let time_of = |is_rerun| {

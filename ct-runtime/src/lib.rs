@@ -149,7 +149,8 @@ pub mod __private {
 /// What `cargo-ct` shares with the test harnesses. Not part of the API.
 #[doc(hidden)]
 pub mod __shared {
+    pub use crate::conclude::rerun_limit;
     pub use crate::process::{Capture, Finished, Output, run as run_child};
-    pub use crate::report::{Json, Report, Style};
-    pub use crate::shell::{command_line, quote};
+    pub use crate::report::{Report, Style};
+    pub use crate::shell::{command_line, with_variables};
 }

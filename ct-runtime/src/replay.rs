@@ -8,7 +8,7 @@ use std::path::Path;
 use ct_core::{Choice, Model, Outcome, Row, Schema, ValueId};
 
 use crate::role::REPLAY;
-use crate::shell::{command_line, with_variable};
+use crate::shell::{command_line, with_variables};
 use crate::start::START;
 use crate::suite::Suite;
 
@@ -44,7 +44,7 @@ pub(crate) fn command(suite: &Suite, model: &Model, row: &[ValueId]) -> String {
     words.extend(if is_found { vec![] } else { vec!["--manifest-path", &manifest] });
     words.extend(["--", &first_case, REPLAY]);
     words.extend(suite.settings.ignored.then_some("--include-ignored"));
-    with_variable("CT_ROW", &row_text(suite, model, row), &command_line(words))
+    with_variables(&[("CT_ROW", &row_text(suite, model, row))], &command_line(words))
 }
 
 /// The row that `CT_ROW` names, or why there is none, if it names this function.

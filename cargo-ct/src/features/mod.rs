@@ -11,7 +11,7 @@ mod verdict;
 
 use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cargo_metadata::{DependencyKind, Metadata, Package};
 use ct_core::{Cause, Level, Outcome, Row, Status};
 use ct_runtime::__shared::Report;
@@ -56,26 +56,34 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
         return print_plan(&builds, args).map(|()| Exit::NothingFailed);
     }
 
-    let mut exit = Exit::NothingFailed;
+    if args.results.results.is_some() && builders.len() > 1 {
+        bail!(
+            "each package has other columns, so `--results` needs one package; pick it with `-p`"
+        );
+    } else if builds.is_empty() {
+        bail!("this shard has no builds; use fewer shards");
+    }
+    let (mut exit, mut sections) = (Exit::NothingFailed, String::new());
     for own in builds.chunk_by(|a, b| a.0.package.id == b.0.package.id) {
         let builder = own[0].0;
-        let mut survey = Survey::new(builder, args, metadata.workspace_root.as_std_path());
+        let mut survey = Survey::new(builder, args, metadata.workspace_root.as_std_path())?;
         let diagnosis = survey.run(own.iter().map(|(_, row)| row.clone()).collect())?;
         let Survey { executor, model, is_whole, .. } = survey;
         let mut report = executor.report(&builder.package.name, &model, diagnosis, is_whole);
         report.is_narrowed = args.narrow.narrow != Level::Off;
-        let has_built = executor.records.iter().any(|record| record.outcome == Outcome::Pass);
-        drop(executor);
+        let records = executor.finish();
+        let has_built = records.iter().any(|record| record.outcome == Outcome::Pass);
         report.notes.extend(build_notes(builder, &metadata));
         exit = exit.max(
             judge_guards(&mut report, builder, args, has_built).unwrap_or(publish::exit(&report)),
         );
         publish::print(&report, &args.report, true)?;
+        sections += &publish::section(&args.report, &report, &records, true);
         if args.narrow.fail_fast && exit != Exit::NothingFailed {
             break;
         }
     }
-    Ok(exit)
+    publish::write_page(&args.report, &sections).map(|()| exit)
 }
 
 fn builder<'p>(

@@ -14,6 +14,7 @@ use super::verdict::Refusal;
 use super::{guard, plan};
 use crate::cli::FeaturesArgs;
 use crate::executor::{Executor, Record};
+use crate::table::ResultsFile;
 
 /// The builds of one package.
 pub(super) struct Survey<'a> {
@@ -35,10 +36,14 @@ impl<'a> Survey<'a> {
         builder: &'a Builder<'a>,
         args: &'a FeaturesArgs,
         workspace: &'a Path,
-    ) -> Self {
-        let (executor, model) =
-            (Executor::new(&builder.package.name, builder, 1), builder.graph.model.clone());
-        Survey {
+    ) -> Result<Self> {
+        let (results, resumed) =
+            ResultsFile::open(&args.results, &builder.graph.model, (&args.cargo, args.array.seed))?;
+        let (executor, model) = (
+            Executor::new(&builder.package.name, builder, 1, results, resumed),
+            builder.graph.model.clone(),
+        );
+        Ok(Survey {
             builder,
             args,
             workspace,
@@ -46,16 +51,17 @@ impl<'a> Survey<'a> {
             model,
             guards: Vec::new(),
             seen: Vec::new(),
-            is_whole: args.array.shard.is_none(),
-        }
+            is_whole: true,
+        })
     }
 
     /// Builds `rows`, or others where those turn out to be ruled out, and narrows the failures.
     pub(super) fn run(&mut self, mut rows: Vec<Row>) -> Result<Diagnosis> {
+        rows.retain(|row| self.executor.records.iter().all(|record| record.row != *row));
         rows.reverse();
         while let Some(row) = rows.pop() {
             self.executor.console.expect(rows.len() + 1);
-            self.executor.run_all(vec![row.clone()], Run::Case, false)?;
+            self.executor.run_one(row.clone(), Run::Case)?;
             let kind = self
                 .executor
                 .records
@@ -154,7 +160,7 @@ impl<'a> Survey<'a> {
 
         // A `#[cfg]` on the file's module could ask for more, which a build with nothing else on would show.
         if let Some(example) = examples.first().filter(|_| !examples.contains(row)) {
-            self.executor.run_all(vec![example.clone()], Run::Rerun, false)?;
+            self.executor.run_one(example.clone(), Run::Rerun)?;
             let findings = self.builder.findings.lock().expect("nothing panics with the lock");
             if !findings
                 .refusals

@@ -1,4 +1,8 @@
 //! `cargo ct`, run as users would.
 
+mod analyze;
 mod features;
+mod models;
+#[cfg(unix)]
+mod run;
 mod sandbox;

@@ -8,7 +8,7 @@ use super::Report;
 
 /// A JSON value, which displays as one line.
 #[derive(Clone, Debug)]
-pub enum Json {
+enum Json {
     /// A finite number.
     Number(f64),
     /// A string.
@@ -21,12 +21,12 @@ pub enum Json {
 
 impl Json {
     /// An object with these fields.
-    pub fn object<'k>(fields: impl IntoIterator<Item = (&'k str, Json)>) -> Json {
+    fn object<'k>(fields: impl IntoIterator<Item = (&'k str, Json)>) -> Json {
         Json::Object(fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 
     /// An array of these items.
-    pub fn list<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Json {
+    fn list<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Json {
         Json::List(items.into_iter().map(Into::into).collect())
     }
 }
@@ -80,8 +80,8 @@ impl fmt::Display for Json {
 }
 
 impl Report<'_> {
-    /// The report in format 1.
-    pub fn json(&self) -> Json {
+    /// The report in format 1, on one line.
+    pub fn json(&self) -> String {
         let diagnosis = &self.diagnosis;
         let failure = |row: &[ValueId], failure: &Failure| {
             [
@@ -146,6 +146,7 @@ impl Report<'_> {
             ("pending", Json::list(pending)),
             ("notes", Json::list(self.notes.iter().map(String::as_str))),
         ])
+        .to_string()
     }
 
     fn cause_json(&self, cause: &Cause, replay: &str) -> Json {
@@ -176,7 +177,7 @@ impl Report<'_> {
     }
 
     /// `schema` in the form of a cause's `when`.
-    pub fn schema_json(&self, schema: &Schema) -> Json {
+    fn schema_json(&self, schema: &Schema) -> Json {
         self.values_json(
             schema
                 .choices()

@@ -6,7 +6,6 @@ mod text;
 use std::io::Write;
 
 use ct_core::{Coverage, Diagnosis, Model, ValueId};
-pub use json::Json;
 pub use text::Style;
 
 /// A diagnosis, with what it takes to show it.
@@ -27,6 +26,8 @@ pub struct Report<'m> {
     pub notes: Vec<String>,
     /// False if narrowing was turned off.
     pub is_narrowed: bool,
+    /// False if the driver can run nothing, and so has no replays and no budget that ran out.
+    pub has_reruns: bool,
 }
 
 impl<'m> Report<'m> {
@@ -50,6 +51,7 @@ impl<'m> Report<'m> {
             coverage: None,
             notes: Vec::new(),
             is_narrowed: true,
+            has_reruns: true,
         }
     }
 }

@@ -79,8 +79,12 @@ impl Report<'_> {
             let (first, last) = (alike[0], alike[alike.len() - 1]);
             self.cause_text(&causes[first], &causes[first + 1..=last], &replays[first], style)
         });
-        let notes =
-            self.notes.iter().cloned().chain(self.lost_coverage()).map(|note| line("note", &note));
+        let notes = self
+            .notes
+            .iter()
+            .cloned()
+            .chain(self.lost_coverage().filter(|_| self.has_reruns))
+            .map(|note| line("note", &note));
         let mut sections = vec![style.paint("1", &self.headline()) + "\n"];
         sections.extend(causes.chain([
             self.unsteady_text(style),
@@ -181,7 +185,11 @@ impl Report<'_> {
             text += &line("also", &excerpt(other.message.lines().next().unwrap_or_default()));
         }
         text += &line(cause.certainty.name(), &certainty_text(cause));
-        text + &format!("  replay: {replay}\n")
+        text + &self.replay_text(replay)
+    }
+
+    fn replay_text(&self, replay: &str) -> String {
+        if self.has_reruns { format!("  replay: {replay}\n") } else { String::new() }
     }
 
     fn escape_text(&self, term: &Term, style: Style) -> Option<String> {
@@ -255,14 +263,14 @@ impl Report<'_> {
                         .join("\n"),
                 );
             }
-            text += &format!("  replay: {replay}\n\n");
+            text += &(self.replay_text(replay) + "\n");
         }
         if let Some(more) =
             diagnosis.unexplained.len().checked_sub(ROWS_SHOWN).filter(|&more| more > 0)
         {
             text += &format!("  and {} without a cause\n", count(more, "more failing row"));
         }
-        if diagnosis.stopped {
+        if diagnosis.stopped && self.has_reruns {
             let smallest = diagnosis
                 .pending
                 .iter()

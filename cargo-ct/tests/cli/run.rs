@@ -1,0 +1,174 @@
+//! `cargo ct run`, with a shell script as the system.
+
+use crate::sandbox::{Ran, Sandbox};
+
+pub(crate) const MODEL: &str =
+    "Size: 1, 2, 3, 4\nText mode: it's, $(touch owned), <b>\nTls: on, off\nCache: on, off\n";
+
+/// Fails for two reasons, and logs its runs.
+pub(crate) const SCRIPT: &str = r#"echo "$1 $CT_VALUE_Text_mode $CT_VALUE_Tls $CT_VALUE_Cache" >> log
+if [ "$1" = n=3 ] && [ "$CT_VALUE_Tls" = on ]; then echo "error: <script>overflow</script> at 0x$$ with $CT_VALUE_Cache" >&2; exit 3; fi
+case "$CT_VALUE_Text_mode $CT_VALUE_Cache" in '$'*off) kill -SEGV $$;; esac
+"#;
+
+pub(crate) const CAUSES: [&str; 2] =
+    ["crash: Text mode=$(touch owned) Cache=off", "error: Size=3 Tls=on"];
+
+pub(crate) fn system(name: &str) -> Sandbox {
+    Sandbox::new(name, &[("m.txt", MODEL), ("it.sh", SCRIPT)])
+}
+
+pub(crate) fn run(sandbox: &Sandbox, arguments: &str) -> Ran {
+    sandbox.ct(&format!("run m.txt --json {arguments} -- sh it.sh n={{size}}"))
+}
+
+#[test]
+fn failures_are_narrowed_and_values_reach_no_shell() {
+    let sandbox = system("run");
+    for arguments in ["", "-j 4", "--narrow thorough", "--flaky"] {
+        assert_eq!(run(&sandbox, arguments).exits(1).causes(), CAUSES, "{arguments}");
+    }
+    for cause in run(&sandbox, "").report()["causes"].as_array().unwrap() {
+        assert_ne!(sandbox.paste(cause["replay"].as_str().unwrap()).code, Some(0));
+    }
+    assert!(!sandbox.0.join("owned").exists());
+    assert_eq!(run(&sandbox, "--fail-fast").report()["failed"], 1);
+    assert!(!run(&sandbox, "--strategy ofot").causes().is_empty());
+}
+
+#[test]
+fn the_cases_are_the_generated_rows() {
+    let sandbox = system("cases");
+    run(&sandbox, "--narrow off --seed 3");
+    let rows = sandbox
+        .ct("generate m.txt --seed 3")
+        .stdout
+        .lines()
+        .skip(1)
+        .map(|line| format!("n={}\n", line.replace('\t', " ")))
+        .collect::<String>();
+    assert_eq!(sandbox.read("log"), rows);
+}
+
+#[test]
+fn skips_time_limits_and_wrong_calls_are_told_apart() {
+    let sandbox = Sandbox::new(
+        "statuses",
+        &[
+            ("m.txt", "A: 0, 9\nB: x, y"),
+            ("exit.sh", "exit $1"),
+            ("braces.sh", "test \"$1\" = '{A}{}0'"),
+        ],
+    );
+    assert_eq!(
+        sandbox.ct("run m.txt --json --timeout 300ms -- sleep {A}").causes(),
+        ["timeout: A=9"]
+    );
+    sandbox
+        .ct("run m.txt --skip-status 9 -- sh exit.sh {A}")
+        .exits(0)
+        .says("2 of 4 combinations are not covered");
+    sandbox.ct("run m.txt --skip-status 9 -- sh exit.sh 9").exits(1).says("nothing was tested");
+    assert_eq!(sandbox.ct("run m.txt --json -- sh braces.sh {{A}}{}{A}").causes(), ["error: A=9"]);
+    sandbox.ct("run m.txt -- echo {Aa}").exits(2).says("did you mean `A`?");
+    sandbox.ct("run m.txt -- no-such-program").exits(2).says("cannot run `no-such-program`");
+    sandbox.ct("run m.txt --html m.txt -- true").exits(2).says("would be overwritten");
+}
+
+#[test]
+fn one_known_failure_is_narrowed_like_a_set_of_changes() {
+    let model: String = (0..200).map(|id| format!("c{id}: off, on\n")).collect();
+    let sandbox = Sandbox::new("changes", &[("m.txt", &model)]);
+    let failing = (0..200).map(|id| format!("c{id}=on")).collect::<Vec<_>>().join(",");
+    let ran = sandbox.ct(&format!(
+        "run m.txt --json --failing {failing} --passing c0=off -- test {{c17}}{{c150}} != onon"
+    ));
+    assert_eq!(
+        (ran.causes(), ran.report()["cases"].clone()),
+        (vec!["error: c17=on c150=on".into()], 2.into())
+    );
+    assert_eq!(
+        sandbox.ct("run m.txt --json --failing c5=on -- test {c5} = off").causes(),
+        ["error: c5=on"]
+    );
+    sandbox
+        .ct("run m.txt --failing c5=on -- true")
+        .exits(0)
+        .says("the `--failing` row did not fail");
+    sandbox.ct("run m.txt --failing c5=of -- true").exits(2).says("`of` is not a value of `c5`");
+}
+
+#[test]
+fn an_interrupted_run_is_resumed_and_no_other_file_is_touched() {
+    let sandbox = system("resume");
+    run(&sandbox, "--results r.csv");
+    let whole = sandbox.read("r.csv");
+    run(&sandbox, "--results r.csv").exits(2).says("r.csv exists");
+    for other in ["--seed 1", "--shard 1/2"] {
+        run(&sandbox, &format!("--results r.csv --resume {other}"))
+            .exits(2)
+            .says("another model, command, seed or shard");
+    }
+    sandbox.ct("run m.txt --results r.csv --resume -- true").exits(2);
+    assert_eq!(sandbox.read("r.csv"), whole);
+
+    let five_rows = whole.split_inclusive('\n').take(6).collect::<String>();
+    sandbox.write("r.csv", &whole[..five_rows.len() + 9]);
+    sandbox.write("log", "");
+    let ran = run(&sandbox, "--results r.csv --resume");
+    assert_eq!(
+        (ran.causes(), ran.report()["cases"].clone()),
+        (CAUSES.map(String::from).to_vec(), 12.into())
+    );
+    assert!(sandbox.read("r.csv").starts_with(&five_rows));
+    assert_eq!(sandbox.read("r.csv").lines().count(), 6 + sandbox.read("log").lines().count());
+    run(&sandbox, "--results r.csv --overwrite --narrow off");
+    assert_eq!(sandbox.read("r.csv").lines().count(), 13);
+}
+
+#[test]
+fn shards_and_rounds_of_next_rows_find_what_one_machine_does() {
+    let sandbox = system("shards");
+    let mut files: Vec<String> = (1..=3).map(|shard| format!("shard{shard}.tsv")).collect();
+    (1..).zip(&files).for_each(|(shard, file)| {
+        _ = run(&sandbox, &format!("--shard {shard}/3 --narrow off --results {file}"))
+    });
+    let ran = loop {
+        let ran = sandbox.ct(&format!("analyze m.txt {} --json --next next.csv", files.join(" ")));
+        if sandbox.read("next.csv").lines().count() == 1 {
+            break ran;
+        }
+        files.push(format!("round{}.csv", files.len()));
+        run(
+            &sandbox,
+            &format!("--rows next.csv --narrow off --results {}", files[files.len() - 1]),
+        );
+        assert!(files.len() < 15, "the rounds do not end");
+    };
+    let report = ran.report();
+    assert_eq!(
+        (ran.causes(), &report["status"], &report["cases"]),
+        (CAUSES.map(String::from).to_vec(), &"explained".into(), &12.into())
+    );
+}
+
+#[test]
+fn the_page_keeps_values_and_messages_as_text() {
+    let sandbox = system("page");
+    run(&sandbox, "--html page.html");
+    let page = sandbox.read("page.html");
+    assert!(
+        !page.contains("<script")
+            && !page.contains("<b>")
+            && page.contains("&lt;script&gt;overflow")
+    );
+    let places = [
+        "fails when",
+        "Size = 3, Tls = on: only in failures",
+        "<h2>Coverage",
+        "<h2>Classification tree",
+        "<table>",
+    ]
+    .map(|part| page.find(part).expect(part));
+    assert!(places.is_sorted());
+}
