@@ -9,6 +9,9 @@ use crate::{FactorId, Pending, Schema, SortOnce, ValueId};
 /// The most ways to break the causes of one row that are looked at.
 const MAX_BREAKS: usize = 256;
 
+/// How many passing rows the smallest pending schemas are searched against.
+const NEAREST: usize = 64;
+
 /// The largest pending schemas of `row`, which holds `causes`.
 pub(super) fn largest(row: &[ValueId], causes: &[&Schema], evidence: &Evidence) -> Vec<Schema> {
     let factors = |cause: &&Schema| cause.choices().iter().map(|choice| choice.factor).collect();
@@ -34,15 +37,38 @@ pub(super) fn pending(
     let mut differences: Vec<_> =
         evidence.trials.iter().filter(|t| t.speaks_for(row)).map(|t| lacking(&t.row)).collect();
     differences.order_by_key(Vec::len);
-    let smallest = hitting_sets(&differences, 8 * count).into_iter().take(count);
-    Pending { smallest: smallest.map(|factors| Schema::of_row(row, factors)).collect(), largest }
+    // The nearest rows shape the border. The rest, which may be thousands, only lengthen it here and there.
+    let complete = |mut hitter: Vec<FactorId>| {
+        for set in &differences {
+            hitter.extend(set.first().filter(|_| !meets(&hitter, set)));
+        }
+        Schema::of_row(row, minimised(hitter, &differences))
+    };
+    let nearest = &differences[..differences.len().min(NEAREST)];
+    let mut smallest: Vec<Schema> =
+        hitting_sets(nearest, 8 * count).into_iter().take(count).map(complete).collect();
+    smallest.dedup();
+    Pending { smallest, largest }
+}
+
+fn meets(hitter: &[FactorId], set: &[FactorId]) -> bool {
+    hitter.iter().any(|id| set.binary_search(id).is_ok())
+}
+
+/// `hitter` without the members that it does not need in order to meet all of `sets`, ascending.
+fn minimised(mut hitter: Vec<FactorId>, sets: &[Vec<FactorId>]) -> Vec<FactorId> {
+    for place in (0..hitter.len()).rev() {
+        let member = hitter.remove(place);
+        if !sets.iter().all(|set| meets(&hitter, set)) {
+            hitter.push(member);
+        }
+    }
+    hitter.order();
+    hitter
 }
 
 /// Minimal sets that meet every one of `sets`, by Berge's method: all, or `limit` small ones.
 fn hitting_sets(sets: &[Vec<FactorId>], limit: usize) -> Vec<Vec<FactorId>> {
-    let meets = |hitter: &[FactorId], set: &[FactorId]| {
-        hitter.iter().any(|id| set.binary_search(id).is_ok())
-    };
     let mut hitters = vec![Vec::new()];
     for (at, set) in sets.iter().enumerate() {
         let (mut next, missing): (Vec<_>, Vec<_>) =
@@ -52,16 +78,7 @@ fn hitting_sets(sets: &[Vec<FactorId>], limit: usize) -> Vec<Vec<FactorId>> {
             .flat_map(|hitter| set.iter().take(limit).map(move |id| (hitter, id)))
             .take(4 * limit)
         {
-            let mut grown = hitter.clone();
-            grown.push(factor);
-            for place in (0..hitter.len()).rev() {
-                let member = grown.remove(place);
-                if !sets[..=at].iter().all(|set| meets(&grown, set)) {
-                    grown.push(member);
-                }
-            }
-            grown.order();
-            next.push(grown);
+            next.push(minimised([hitter, &[factor][..]].concat(), &sets[..=at]));
         }
         next.order_by(&|a, b| (a.len(), a).cmp(&(b.len(), b)));
         next.dedup();

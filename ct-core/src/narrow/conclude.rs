@@ -13,7 +13,7 @@ use crate::{
 const LISTED: usize = 5;
 
 /// How many unexplained rows get suspects.
-const MAX_RANKED: usize = 20;
+const MAX_RANKED: usize = 5;
 
 impl Knowledge {
     /// `wanted_by` is the level that still has a row to ask for, if any does.
@@ -107,6 +107,9 @@ impl Knowledge {
                 (origin.failing(), &self.theory.faults_in(&origin.row)[..])
             && let [best, ..] = &self.candidates(origin, open, dice)[..]
             && best.probability >= 0.7
+            // A long schema that one row stands for is what a stray failure looks like.
+            && (best.factors.len() <= self.model.strength
+                || open.iter().filter(|other| best.factors.iter().all(|&id| other.row[id] == origin.row[id])).count() > 1)
         {
             let schema = Schema::of_row(&origin.row, best.factors.iter().copied());
             self.theory.accept(

@@ -1,0 +1,1 @@
+//! An empty library, for rustc to compile with the flags of `model.txt`.
