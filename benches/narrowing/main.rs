@@ -1,4 +1,5 @@
-//! Reruns, precision and recall of every narrowing strategy, on the same arrays.
+//! Reruns, precision and recall of every narrowing strategy, on the same arrays. The suite `order`
+//! measures the order of the cases instead.
 //!
 //! ```text
 //! cargo bench --bench narrowing -- [--data FOLDER] [--only SUITE,…] [--classics false]
@@ -11,6 +12,7 @@
 mod flags;
 #[path = "../support/models.rs"]
 mod models;
+mod order;
 mod subjects;
 
 use std::path::PathBuf;
@@ -102,6 +104,12 @@ fn main() {
             }
             total.print(suite.name, name);
         }
+    }
+    if let Some(folder) = flag::<PathBuf>("data").filter(|_| flags::is_selected("order")) {
+        order::run(
+            &Subject::published(&folder.join("subjects/real")),
+            0..flag("runs").unwrap_or(30),
+        );
     }
 }
 

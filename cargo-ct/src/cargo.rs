@@ -1,10 +1,12 @@
 //! Asking cargo about the workspace, and starting it.
 
-use std::path::Path;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
+use ct_runtime::__shared::Memory;
 
 use crate::cli::PackageArgs;
 
@@ -66,5 +68,27 @@ pub(crate) fn has_resolver_1(metadata: &Metadata) -> bool {
     declared.map_or_else(
         || metadata.root_package().is_none_or(|root| root.edition < cargo_metadata::Edition::E2021),
         |resolver| resolver == "1",
+    )
+}
+
+/// The history of whatever `key` identifies, in the target folder of the workspace or of this folder.
+pub(crate) fn memory(metadata: Option<&Metadata>, key: impl Hash) -> Memory {
+    let is_in_workspace = || {
+        std::env::current_dir()
+            .is_ok_and(|here| here.ancestors().any(|folder| folder.join("Cargo.toml").exists()))
+    };
+    let of_workspace = || {
+        metadata
+            .cloned()
+            .or_else(|| is_in_workspace().then(|| self::metadata(None).ok())?)
+            .map(|found| found.target_directory.into())
+    };
+    let target: PathBuf = std::env::var_os("CARGO_TARGET_DIR")
+        .map(Into::into)
+        .or_else(of_workspace)
+        .unwrap_or("target".into());
+    Memory::load(
+        &target.join("ct"),
+        &format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(key)),
     )
 }

@@ -30,6 +30,13 @@ pub(crate) enum Command {
     Run(RunArgs),
     /// Say what a table of results shows, with no reruns
     Analyze(AnalyzeArgs),
+    /// Print the fewest rows that keep a table's coverage, or the fewest cases that keep the code's
+    #[command(
+        override_usage = "cargo ct minimize [OPTIONS] <MODEL> <ROWS>\n       cargo ct minimize --by-coverage [OPTIONS] [FILTER]"
+    )]
+    Minimize(MinimizeArgs),
+    /// For each cause in `#[combinatorial]` tests, rank the lines of source that may be at fault
+    Suspects(SuspectsArgs),
     /// Print a script that completes `cargo-ct` in a shell
     Completions { shell: Shell },
 }
@@ -349,4 +356,142 @@ pub(crate) struct FeaturesArgs {
 pub(crate) enum PlanFormat {
     /// A matrix for GitHub Actions
     Github,
+}
+
+/// Which tests to build, in the words of `cargo test`.
+#[derive(Args)]
+#[command(next_help_heading = "Tests, as for cargo test")]
+pub(crate) struct TestArgs {
+    /// Only the functions whose names contain this
+    #[arg(help_heading = "Arguments")]
+    pub(crate) filter: Option<String>,
+    /// Also those with `#[ignore]`
+    #[arg(long)]
+    pub(crate) include_ignored: bool,
+    /// The library's unit tests
+    #[arg(long)]
+    lib: bool,
+    /// The unit tests of this binary
+    #[arg(long, value_name = "NAME")]
+    bin: Vec<String>,
+    /// This integration test
+    #[arg(long, value_name = "NAME")]
+    test: Vec<String>,
+    /// All targets that are tested by default
+    #[arg(long)]
+    tests: bool,
+    /// This example
+    #[arg(long, value_name = "NAME")]
+    example: Vec<String>,
+    /// All targets
+    #[arg(long)]
+    all_targets: bool,
+    /// Features to turn on
+    #[arg(short = 'F', long, value_name = "A,B")]
+    features: Vec<String>,
+    /// Turn on every feature
+    #[arg(long)]
+    all_features: bool,
+    /// Leave the default features off
+    #[arg(long)]
+    no_default_features: bool,
+    /// Build with the release profile
+    #[arg(long)]
+    release: bool,
+    /// Build with this profile
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// Do not change the lock file
+    #[arg(long)]
+    locked: bool,
+    /// Do not use the network
+    #[arg(long)]
+    offline: bool,
+    #[command(flatten)]
+    pub(crate) packages: PackageArgs,
+}
+
+impl TestArgs {
+    /// The arguments for `cargo test`.
+    pub(crate) fn selection(&self) -> Vec<String> {
+        let flags = [
+            ("lib", self.lib),
+            ("tests", self.tests),
+            ("all-targets", self.all_targets),
+            ("all-features", self.all_features),
+            ("no-default-features", self.no_default_features),
+            ("release", self.release),
+            ("locked", self.locked),
+            ("offline", self.offline),
+            ("workspace", self.packages.workspace),
+        ];
+        let manifest = self.packages.manifest_path.as_ref().map(|path| path.display().to_string());
+        let options = [
+            ("bin", &self.bin[..]),
+            ("test", &self.test),
+            ("example", &self.example),
+            ("features", &self.features),
+            ("profile", self.profile.as_slice()),
+            ("package", &self.packages.packages),
+            ("manifest-path", manifest.as_slice()),
+        ];
+        let options = options
+            .into_iter()
+            .flat_map(|(name, values)| values.iter().map(move |value| format!("--{name}={value}")));
+        flags
+            .into_iter()
+            .filter(|(_, is_set)| *is_set)
+            .map(|(name, _)| format!("--{name}"))
+            .chain(options)
+            .collect()
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct SuspectsArgs {
+    /// Rank the lines of dependencies too
+    #[arg(long)]
+    pub(crate) deps: bool,
+    /// Trace every case and rank by Ochiai's coefficient, in the place of a few neighbouring rows
+    #[arg(long)]
+    pub(crate) all_cases: bool,
+    /// Print one JSON report a line, and nothing else, on standard output
+    #[arg(long)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) tests: TestArgs,
+    #[command(flatten)]
+    pub(crate) narrow: NarrowArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct MinimizeArgs {
+    /// Keep the combinations of so many factors [default: 2]
+    #[arg(short = 't', long, value_name = "N", conflicts_with = "by_coverage", value_parser = clap::value_parser!(u16).range(1..))]
+    pub(crate) strength: Option<u16>,
+    /// Keep the code coverage of `#[combinatorial]` tests
+    #[arg(long)]
+    pub(crate) by_coverage: bool,
+    /// What to make least
+    #[arg(long, default_value = "count", requires = "by_coverage")]
+    pub(crate) by: Cost,
+    /// Keep the coverage of dependencies too
+    #[arg(long, requires = "by_coverage")]
+    pub(crate) deps: bool,
+    /// Without `--by-coverage`, its filter is the model.
+    #[command(flatten)]
+    pub(crate) tests: TestArgs,
+    /// A table with a column for each factor
+    #[arg(conflicts_with = "by_coverage", help_heading = "Arguments")]
+    pub(crate) rows: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) syntax: SyntaxArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Cost {
+    /// The number of cases
+    Count,
+    /// The time that they take
+    Time,
 }

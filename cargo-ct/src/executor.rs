@@ -4,8 +4,8 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::mpsc;
 
 use anyhow::Result;
-use ct_core::{Coverage, Diagnosis, Model, Narrowing, Options, Outcome, Row, Run, ValueId};
-use ct_runtime::__shared::Report;
+use ct_core::{Cause, Coverage, Diagnosis, Model, Narrowing, Options, Outcome, Row, Run, ValueId};
+use ct_runtime::__shared::{Memory, Report};
 
 use crate::console::Console;
 use crate::table::ResultsFile;
@@ -35,6 +35,12 @@ pub(crate) struct Record {
     pub(crate) row: Row,
     pub(crate) outcome: Outcome,
     pub(crate) run: Run,
+}
+
+/// Adds the cases among `records`, and their causes, to a history.
+pub(crate) fn remember(memory: Memory, model: &Model, records: &[Record], causes: &[Cause]) {
+    let cases = records.iter().filter(|record| record.run != Run::Rerun);
+    memory.learn(model, &mut cases.map(|case| (&case.row, &case.outcome)), causes);
 }
 
 /// Decides which rows run.

@@ -8,12 +8,15 @@ mod executor;
 mod features;
 mod generate;
 mod html;
+mod minimize;
 mod pict;
 mod publish;
 mod run;
 mod signature;
+mod suspects;
 mod table;
 mod text_file;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -28,11 +31,16 @@ enum Exit {
 }
 
 fn main() -> ExitCode {
+    if let Some(status) = trace::wrap_rustc() {
+        return status;
+    }
     let result = match cli::parse() {
         Command::Features(args) => features::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Analyze(args) => analyze::run(&args),
+        Command::Minimize(args) => minimize::run(&args),
+        Command::Suspects(args) => suspects::run(&args),
         Command::Completions { shell } => {
             publish::print_line(&cli::completions(shell)).map(|()| Exit::NothingFailed)
         }

@@ -1,7 +1,7 @@
 //! How much of what a model asks for some rows cover.
 
 use crate::bits::Bits;
-use crate::tuples::{Demand, Numbering};
+use crate::tuples::{Demand, MAX_TUPLES, Numbering};
 use crate::{Error, Model, Row, Schema};
 
 /// The tuples that some rows cover, of those that a model asks for and some valid row contains.
@@ -65,6 +65,22 @@ impl Coverage {
             total
         };
         Ok(rows.into_iter().map(add).collect())
+    }
+
+    /// For each of `rows`, a number for each tuple that it covers.
+    ///
+    /// # Errors
+    /// As for [`Coverage::measure`], and when the lists would be too long.
+    pub fn tuples_of(model: &Model, rows: &[Row]) -> Result<Vec<Vec<u32>>, Error> {
+        let mut numbering = Numbering::new(model)?;
+        let (count, limit) = (
+            rows.first().map_or(0, |row| numbering.tuples(row).len() as u128 * rows.len() as u128),
+            4 * MAX_TUPLES,
+        );
+        if count > limit as u128 {
+            return Err(Error::TooLarge { count, what: "tuples listed", limit });
+        }
+        Ok(rows.iter().map(|row| numbering.tuples(row)).collect())
     }
 
     /// The covered share, from 0 to 1.

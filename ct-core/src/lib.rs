@@ -30,13 +30,15 @@ mod dice;
 mod duration;
 mod error;
 mod generate;
+mod history;
 mod model;
 mod naming;
 mod narrow;
-mod ordering;
+mod order;
 mod outcome;
 mod schema;
 mod solve;
+mod sorting;
 mod tuples;
 mod wire;
 
@@ -48,11 +50,12 @@ pub use diagnosis::{
 pub use duration::parse_duration;
 pub use error::Error;
 pub use generate::{Array, Generator, Inseparable, MAX_ROWS, Purpose};
+pub use history::History;
 pub use model::{Factor, Group, MAX_FACTORS, MAX_STRENGTH, MAX_VALUES, Model, Space, Value};
 pub use naming::nearest_name;
 pub use narrow::{Level, Narrowing, Options, Run, Strategy};
-#[doc(hidden)]
-pub use ordering::SortOnce;
 pub use outcome::{Failure, Kind, Outcome};
 pub use schema::{Choice, FactorId, Row, Schema, ValueId};
+#[doc(hidden)]
+pub use sorting::SortOnce;
 pub use tuples::MAX_TUPLES;

@@ -275,8 +275,12 @@ impl Space {
 
     /// A valid row that contains `schema`, if there is one. It prefers each factor's first value.
     pub fn complete(&mut self, schema: &Schema) -> Option<Row> {
-        let first = vec![0; self.0.levels().len()];
-        self.0.nearest(&first, schema.choices())
+        self.nearest(&vec![0; self.0.levels().len()], schema)
+    }
+
+    /// A valid row that contains `schema`, if there is one, and otherwise differs little from `row`.
+    pub fn nearest(&mut self, row: &[ValueId], schema: &Schema) -> Option<Row> {
+        self.0.nearest(row, schema.choices())
     }
 
     /// Whether some valid row contains `schema`.

@@ -63,18 +63,18 @@ impl Model {
     }
 }
 
-struct Writer(String);
+pub(crate) struct Writer(pub(crate) String);
 
 impl Writer {
-    fn number(&mut self, number: usize) {
+    pub(crate) fn number(&mut self, number: usize) {
         let _ = write!(self.0, "{number} ");
     }
 
-    fn text(&mut self, text: &str) {
+    pub(crate) fn text(&mut self, text: &str) {
         let _ = write!(self.0, "{} {text} ", text.len());
     }
 
-    fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
+    pub(crate) fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
         self.number(items.len());
         items.iter().for_each(|item| write(self, item));
     }
@@ -95,23 +95,26 @@ impl Writer {
     }
 }
 
-struct Reader<'a>(&'a str);
+pub(crate) struct Reader<'a>(pub(crate) &'a str);
 
 impl Reader<'_> {
-    fn number<N: std::str::FromStr>(&mut self) -> Option<N> {
+    pub(crate) fn number<N: std::str::FromStr>(&mut self) -> Option<N> {
         let (number, rest) = self.0.split_once(' ')?;
         self.0 = rest;
         number.parse().ok()
     }
 
-    fn text(&mut self) -> Option<String> {
+    pub(crate) fn text(&mut self) -> Option<String> {
         let length = self.number()?;
         let (text, rest) = self.0.split_at_checked(length)?;
         self.0 = rest.strip_prefix(' ')?;
         Some(text.to_owned())
     }
 
-    fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+    pub(crate) fn list<T>(
+        &mut self,
+        mut read: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
         (0..self.number::<usize>()?).map(|_| read(self)).collect()
     }
 

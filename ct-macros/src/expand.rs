@@ -102,6 +102,7 @@ fn suite(
     let level = format_ident!("{}", format!("{:?}", running.narrow.unwrap_or(Level::Thorough)));
     let (reruns, should_panic) =
         (optional(running.reruns), optional(function.should_panic.as_ref()));
+    let (first_line, last_line) = function.lines;
     let caveat = optional(plan.caveat.as_ref());
     let (entry, origin) = (entry(function, private), invocation::origin(private));
     Ok(quote!(#private::Suite {
@@ -112,6 +113,7 @@ fn suite(
         body: #body,
         entry: #entry,
         origin: #origin,
+        source: (::core::file!(), #first_line, #last_line),
         settings: #private::Settings {
             isolate: #isolate,
             timeout_ms: #timeout,

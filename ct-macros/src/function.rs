@@ -48,10 +48,14 @@ pub(crate) struct Function {
     pub(crate) should_panic: Option<String>,
     /// The function's `#[allow]`s, which also apply to its values.
     pub(crate) allowed: Vec<Attribute>,
+    /// Its first and last line, from the attribute's arguments on.
+    pub(crate) lines: (usize, usize),
 }
 
 impl Function {
-    pub(crate) fn parse(item: &ItemFn) -> Result<Self> {
+    pub(crate) fn parse(item: &ItemFn, args: &TokenStream) -> Result<Self> {
+        let start =
+            args.clone().into_iter().next().map_or(item.sig.fn_token.span, |token| token.span());
         let mut function = Function {
             signature: item.sig.clone(),
             parameters: item.sig.inputs.iter().map(parameter).collect::<Result<_>>()?,
@@ -59,6 +63,7 @@ impl Function {
             wrappers: Vec::new(),
             ignore: None,
             should_panic: None,
+            lines: (start.unwrap().line(), item.block.brace_token.span.close().unwrap().line()),
             allowed: item
                 .attrs
                 .iter()

@@ -121,7 +121,7 @@ pub(crate) fn resume(state: TokenStream) -> Result<TokenStream> {
 }
 
 fn step(arg_tokens: TokenStream, item: &ItemFn, given: Vec<Group>) -> Result<TokenStream> {
-    let (args, function) = (Args::parse(arg_tokens.clone())?, Function::parse(item)?);
+    let (args, function) = (Args::parse(arg_tokens.clone())?, Function::parse(item, &arg_tokens)?);
     let runtime = invocation::runtime();
     let (resume, number) = (quote!(#runtime::__private::resume), given.len());
     let state = quote!((#arg_tokens) (#item) #(#given)*);

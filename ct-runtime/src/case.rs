@@ -39,6 +39,8 @@ impl Suite {
     pub async fn case_async(&'static self, at: usize) {
         if let Some((row, reply)) = isolate::assignment() {
             return reply.send(body::execute(self, &row).await);
+        } else if matches!(*ROLE, Role::Describe) {
+            return crate::description::print(self);
         } else if let Err(why) = &*conclude::LEVEL {
             fail(why);
         }
@@ -64,7 +66,7 @@ impl Suite {
             Some(requested) => {
                 session::HAS_REPLAYED.store(true, Ordering::Relaxed);
                 let row = requested.unwrap_or_else(|why| fail(&why));
-                println!("replaying {}", replay::row_text(self, &self.model(), &row));
+                println!("replaying {}", replay::row_text(self.name(), &self.model(), &row));
                 let attempt = self.attempt(&row).await;
                 show(&attempt);
                 replay::judge(&attempt.outcome).unwrap_or_else(|why| fail(&why));

@@ -11,10 +11,11 @@ use ct_core::{
 
 use crate::isolate::{self, Purpose};
 use crate::ledger::{Ledger, Record};
-use crate::replay;
+use crate::memory::replace_file;
 use crate::report::{Report, Style, warn};
 use crate::start::START;
 use crate::suite::Suite;
+use crate::{journal, replay};
 
 /// Narrowing may take this long, or twice what the cases took.
 const NARROWING_TIME: Duration = Duration::from_secs(30);
@@ -99,6 +100,8 @@ pub(crate) fn conclude(
         Report::new(suite.name(), &model, diagnosis, |row| replay::command(suite, &model, row));
     (report.coverage, report.notes, report.is_narrowed) =
         (coverage, ledger.complaints.clone(), level > Level::Off);
+
+    remember(suite, ledger, harness, &report.diagnosis.causes);
 
     let has_passed = report.diagnosis.status == Status::Passed;
     if has_passed {
@@ -206,18 +209,25 @@ impl Drop for Progress {
     }
 }
 
+/// Adds this run to the function's history, which only the runner can use.
+pub(crate) fn remember(suite: &Suite, ledger: &Ledger, harness: Harness, causes: &[Cause]) {
+    let is_runner = harness != Harness::Libtest && START.variable("NEXTEST_RUN_ID").is_none();
+    if let Some(memory) = is_runner.then(|| journal::memory(suite)).flatten() {
+        memory.learn(
+            &suite.model(),
+            &mut ledger.cases().map(|case| (&case.row, &case.outcome)),
+            causes,
+        );
+    }
+}
+
 fn report_path(suite: &Suite) -> Option<PathBuf> {
     Some(START.folder.join(START.variable("CT_REPORT")?).join(suite.file_stem() + ".json"))
 }
 
 fn write_report(suite: &Suite, report: &Report) {
     let Some(path) = report_path(suite) else { return };
-    // By way of another name, so that two runs at once leave one whole report.
-    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-    let written = (path.parent().map_or(Ok(()), std::fs::create_dir_all))
-        .and_then(|()| std::fs::write(&draft, format!("{}\n", report.json())))
-        .and_then(|()| std::fs::rename(&draft, &path));
-    if let Err(error) = written {
+    if let Err(error) = replace_file(&path, &(report.json() + "\n")) {
         warn(&format!("CT_REPORT: cannot write {}: {error}", path.display()));
     }
 }

@@ -48,7 +48,7 @@ extern "C" fn at_exit() {
 
 fn has_work() -> bool {
     match *ROLE {
-        Role::Child(_) => false,
+        Role::Child(_) | Role::Describe => false,
         Role::Replay => true,
         Role::Tests => !session::ledgers().is_empty() || !current::running().is_empty(),
     }

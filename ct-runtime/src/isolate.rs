@@ -62,12 +62,27 @@ fn in_child(
         return Err(io::ErrorKind::Unsupported.into());
     }
     let _entered = Entered::new(suite, row);
-    let mut channel = nameless_file()?;
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(child_arguments(&suite.test_name_for(row), row)).current_dir(&START.folder);
-    command.env_clear().envs(START.variables.iter().cloned()).stdin(channel.try_clone()?);
-    if purpose == Purpose::Rerun {
-        // A backtrace costs forty times the run. What the test writes for others must not be kept.
+    command.current_dir(&START.folder).env_clear().envs(START.variables.iter().cloned());
+    run_row(command, &suite.test_name_for(row), row, limit, purpose == Purpose::Rerun)
+}
+
+/// Runs `row` in the place of `test`, in the test binary that `command` starts. Returns the outcome
+/// and what was printed. If `is_unseen`, nobody will look at what the test leaves behind.
+///
+/// # Errors
+/// When the binary cannot be started, or does not get as far as the test.
+pub fn run_row(
+    mut command: Command,
+    test: &str,
+    row: &[ValueId],
+    limit: Duration,
+    is_unseen: bool,
+) -> io::Result<(Outcome, String)> {
+    let mut channel = nameless_file()?;
+    command.args(child_arguments(test, row)).stdin(channel.try_clone()?);
+    if is_unseen {
+        // A backtrace costs forty times the run.
         command.env("RUST_BACKTRACE", "0").env("INSTA_UPDATE", "no").env_remove("CT_REPORT");
     }
     let finished = process::run(command, Some(limit), Capture::Merged)?;

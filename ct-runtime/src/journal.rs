@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::ledger::Ledger;
+use crate::memory::Memory;
 use crate::role::ARGUMENTS;
 use crate::start::START;
 use crate::suite::Suite;
@@ -17,11 +18,16 @@ use crate::suite::Suite;
 const RUN_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Our folder in the target folder, or beside a test binary that was copied out of one.
-pub(crate) fn folder() -> Option<PathBuf> {
+fn folder() -> Option<PathBuf> {
     let binary = std::env::current_exe().ok()?;
     let beside = binary.parent()?;
     let is_built_here = beside.ends_with("deps") || beside.ends_with("examples");
     Some(beside.ancestors().nth(2).filter(|_| is_built_here).unwrap_or(beside).join("ct"))
+}
+
+/// What the runner remembers of `suite`.
+pub(crate) fn memory(suite: &Suite) -> Option<Memory> {
+    folder().map(|folder| Memory::load(&folder, &suite.file_stem()))
 }
 
 fn open(path: &Path) -> std::io::Result<File> {

@@ -115,10 +115,10 @@ pub(crate) fn decode_outcome(line: &str) -> Option<Outcome> {
     }
 }
 
-fn escape(text: &str) -> String {
-    text.replace('%', "%25").replace('\n', "%0A").replace('\t', "%09")
+pub(crate) fn escape(text: &str) -> String {
+    text.replace('%', "%25").replace('\n', "%0A").replace('\t', "%09").replace('\r', "%0D")
 }
 
-fn unescape(text: &str) -> String {
-    text.replace("%09", "\t").replace("%0A", "\n").replace("%25", "%")
+pub(crate) fn unescape(text: &str) -> String {
+    text.replace("%0D", "\r").replace("%09", "\t").replace("%0A", "\n").replace("%25", "%")
 }

@@ -25,11 +25,13 @@ mod body;
 mod case;
 mod conclude;
 mod current;
+mod description;
 #[cfg(all(unix, not(miri)))]
 mod exit_hook;
 mod isolate;
 mod journal;
 mod ledger;
+mod memory;
 mod process;
 mod replay;
 mod report;
@@ -150,6 +152,9 @@ pub mod __private {
 #[doc(hidden)]
 pub mod __shared {
     pub use crate::conclude::rerun_limit;
+    pub use crate::description::Description;
+    pub use crate::isolate::run_row;
+    pub use crate::memory::Memory;
     pub use crate::process::{Capture, Finished, Output, run as run_child};
     pub use crate::report::{Report, Style};
     pub use crate::shell::{command_line, with_variables};

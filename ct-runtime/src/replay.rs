@@ -25,14 +25,24 @@ pub struct Origin {
 }
 
 /// The value of `CT_ROW` that names `row`.
-pub(crate) fn row_text(suite: &Suite, model: &Model, row: &[ValueId]) -> String {
+pub(crate) fn row_text(function: &str, model: &Model, row: &[ValueId]) -> String {
     let cells: Vec<String> =
         model.labels(row).map(|(name, label)| format!("{name}={label}")).collect();
-    format!("{}: {}", suite.name(), cells.join(", "))
+    format!("{function}: {}", cells.join(", "))
 }
 
 /// A shell command that runs `row`, from the folder in which the user ran the tests.
 pub(crate) fn command(suite: &Suite, model: &Model, row: &[ValueId]) -> String {
+    with_row(suite.name(), model, row, &cargo_command(suite))
+}
+
+/// `command` with `CT_ROW` set to `row`.
+pub(crate) fn with_row(function: &str, model: &Model, row: &[ValueId], command: &str) -> String {
+    with_variables(&[("CT_ROW", &row_text(function, model, row))], command)
+}
+
+/// The command that runs whatever row of `suite` is in `CT_ROW`.
+pub(crate) fn cargo_command(suite: &Suite) -> String {
     let Origin { package_dir, workspace_dir, cargo, .. } = suite.origin;
     // Cargo starts a test in its package's folder, but leaves the shell's `PWD` as it was.
     let is_found = START.variable("PWD").is_some_and(|folder| {
@@ -44,7 +54,7 @@ pub(crate) fn command(suite: &Suite, model: &Model, row: &[ValueId]) -> String {
     words.extend(if is_found { vec![] } else { vec!["--manifest-path", &manifest] });
     words.extend(["--", &first_case, REPLAY]);
     words.extend(suite.settings.ignored.then_some("--include-ignored"));
-    with_variables(&[("CT_ROW", &row_text(suite, model, row))], &command_line(words))
+    command_line(words)
 }
 
 /// The row that `CT_ROW` names, or why there is none, if it names this function.

@@ -10,6 +10,9 @@ use ct_core::{Row, ValueId};
 /// The argument with which a replay command asks for `CT_ROW` and nothing else.
 pub(crate) const REPLAY: &str = "ct-replay";
 
+/// The argument with which `cargo ct` asks what functions there are.
+pub(crate) const DESCRIBE: &str = "ct-describe";
+
 const CHILD: &str = "ct-row=";
 
 pub(crate) enum Role {
@@ -17,6 +20,8 @@ pub(crate) enum Role {
     Tests,
     /// To run the row in `CT_ROW`.
     Replay,
+    /// To describe its functions, and run nothing.
+    Describe,
     /// To run one row for a parent, and tell it the outcome.
     Child(Row),
 }
@@ -27,8 +32,13 @@ pub(crate) static ARGUMENTS: LazyLock<Vec<String>> = LazyLock::new(|| {
 
 pub(crate) static ROLE: LazyLock<Role> = LazyLock::new(|| {
     let child = ARGUMENTS.iter().find_map(|argument| parse_row(argument.strip_prefix(CHILD)?));
-    let is_replay = ARGUMENTS.iter().any(|argument| argument == REPLAY);
-    child.map_or(if is_replay { Role::Replay } else { Role::Tests }, Role::Child)
+    let has = |marker: &str| ARGUMENTS.iter().any(|argument| argument == marker);
+    match child {
+        Some(row) => Role::Child(row),
+        None if has(REPLAY) => Role::Replay,
+        None if has(DESCRIBE) => Role::Describe,
+        None => Role::Tests,
+    }
 });
 
 /// The arguments that make a child run `row` in the place of the test of this name.

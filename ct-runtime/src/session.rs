@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::conclude::{Conclusion, Harness, conclude, forget_report};
+use crate::conclude::{Conclusion, Harness, conclude, forget_report, remember};
 use crate::journal::Journal;
 use crate::ledger::Ledger;
 use crate::start::START;
@@ -54,8 +54,9 @@ fn finish(suite: &'static Suite, own: &mut Ledger, harness: Harness, is_last_cha
     let all = journal.as_ref().map_or(&*own, |(all, _)| all);
     let mut rows: Vec<_> = all.cases().map(|record| &record.row).collect();
     rows.order();
-    rows.dedup();
-    let is_complete = rows.len() == suite.array_size();
+    let is_complete = suite.cases[..suite.array_size()]
+        .iter()
+        .all(|case| rows.binary_search_by(|row| row[..].cmp(case.row)).is_ok());
     let is_final = is_complete || (is_last_chance && START.variable("NEXTEST_RUN_ID").is_none());
     let keeps_report_current = all.has_failed() && START.variable("CT_REPORT").is_some();
     if !(failed_here
@@ -65,6 +66,7 @@ fn finish(suite: &'static Suite, own: &mut Ledger, harness: Harness, is_last_cha
         if is_complete && !all.has_failed() {
             forget_report(suite);
         }
+        remember(suite, all, harness, &[]);
         return true;
     }
     let is_seen = failed_here || !all.has_failed();

@@ -23,6 +23,8 @@ pub struct Suite {
     pub entry: Entry,
     /// How to build it again.
     pub origin: Origin,
+    /// Its file, and its first and last line.
+    pub source: (&'static str, usize, usize),
     /// Its options.
     pub settings: Settings,
 }

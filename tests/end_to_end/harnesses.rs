@@ -68,3 +68,25 @@ fn a_plain_test_under_the_runner_is_a_compile_error() {
     project.write("tests/own-runner.rs", "ct_runtime::main!();\n#[test] fn plain() {}");
     project.cargo(RUNNER).says("could not compile");
 }
+
+#[test]
+fn the_runner_starts_with_what_failed_last_and_can_stop_there() {
+    let source = "#[ct_runtime::combinatorial(a = 0..4, b = 0..4, c = 0..4, include(a = 0), include(a = 3, b = 2, c = 1))]
+        fn check(a: u8, b: u8, c: u8) { assert_ne!((a, b, c), (3, 2, 1)); }";
+    let project = Project::new("ordered", source);
+    let first = |ran: &crate::project::Ran| {
+        ran.text.lines().find(|line| line.starts_with("test check")).unwrap().to_owned()
+    };
+    let arguments = format!("{RUNNER} -- --test-threads 1 --fail-fast");
+    assert!(first(project.cargo(&arguments).says("1 passed; 1 failed")).ends_with("ok"));
+    assert!(
+        first(project.cargo(&arguments).says("0 passed; 1 failed").says("not every case ran"))
+            .contains("case_002")
+    );
+    project.set_source(
+        &source.replace("include(a = 3, b = 2, c = 1)", "include(a = 3, b = 2, c = 0)"),
+    );
+    assert!(
+        first(project.cargo(&format!("{RUNNER} -- --test-threads 1")).fails()).contains("recent_1")
+    );
+}

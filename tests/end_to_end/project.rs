@@ -34,6 +34,16 @@ impl Project {
         let project =
             Project { folder: Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects").join(name) };
         let _ = fs::remove_dir_all(&project.folder);
+        // Nor may an earlier run's history reorder the cases.
+        let histories =
+            fs::read_dir(Path::new(env!("CARGO_TARGET_TMPDIR")).join("target/ct/history"))
+                .into_iter()
+                .flatten()
+                .flatten();
+        let is_own = |file: &fs::DirEntry| {
+            file.file_name().to_string_lossy().starts_with(&format!("{name}."))
+        };
+        histories.filter(is_own).for_each(|file| fs::remove_file(file.path()).unwrap());
         let manifest =
             manifest.replace("$CT", &format!("{:?}", Path::new(WORKSPACE).join("ct-runtime")));
         project.write(

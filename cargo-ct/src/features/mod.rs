@@ -13,12 +13,12 @@ use std::io::Write;
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{DependencyKind, Metadata, Package};
-use ct_core::{Cause, Level, Outcome, Row, Status};
+use ct_core::{Cause, Failure, Level, Outcome, Row, Status};
 use ct_runtime::__shared::Report;
 use serde_json::json;
 
 use crate::cli::FeaturesArgs;
-use crate::executor::System;
+use crate::executor::{Record, System, remember};
 use crate::{Exit, cargo, publish};
 use builder::Builder;
 use config::Config;
@@ -67,11 +67,26 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
     for own in builds.chunk_by(|a, b| a.0.package.id == b.0.package.id) {
         let builder = own[0].0;
         let mut survey = Survey::new(builder, args, metadata.workspace_root.as_std_path())?;
-        let diagnosis = survey.run(own.iter().map(|(_, row)| row.clone()).collect())?;
+        let memory = cargo::memory(Some(&metadata), (&builder.package.manifest_path, &args.cargo));
+        let diagnosis =
+            survey.run(own.iter().map(|(_, row)| row.clone()).collect(), &memory.history)?;
         let Survey { executor, model, is_whole, .. } = survey;
         let mut report = executor.report(&builder.package.name, &model, diagnosis, is_whole);
         report.is_narrowed = args.narrow.narrow != Level::Off;
         let records = executor.finish();
+        // A guard will fail again, but nobody is waiting for that.
+        let is_bug =
+            |failure: Option<&Failure>| failure.is_none_or(|failure| !is_deliberate(failure.kind));
+        let runs: Vec<Record> =
+            records.iter().filter(|record| is_bug(record.outcome.failure())).cloned().collect();
+        let bugs: Vec<Cause> = report
+            .diagnosis
+            .causes
+            .iter()
+            .filter(|cause| is_bug(Some(&cause.failure)))
+            .cloned()
+            .collect();
+        remember(memory, &model, &runs, &bugs);
         let has_built = records.iter().any(|record| record.outcome == Outcome::Pass);
         report.notes.extend(build_notes(builder, &metadata));
         exit = exit.max(

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use ct_core::{
-    Cause, Certainty, Condition, Diagnosis, Kind, Level, Model, Outcome, Row, Run, Schema, Status,
-    Term,
+    Cause, Certainty, Condition, Diagnosis, History, Kind, Level, Model, Outcome, Row, Run, Schema,
+    Status, Term,
 };
 
 use super::builder::Builder;
@@ -56,7 +56,8 @@ impl<'a> Survey<'a> {
     }
 
     /// Builds `rows`, or others where those turn out to be ruled out, and narrows the failures.
-    pub(super) fn run(&mut self, mut rows: Vec<Row>) -> Result<Diagnosis> {
+    pub(super) fn run(&mut self, rows: Vec<Row>, history: &History) -> Result<Diagnosis> {
+        let mut rows = history.arrange(&self.model, rows);
         rows.retain(|row| self.executor.records.iter().all(|record| record.row != *row));
         rows.reverse();
         while let Some(row) = rows.pop() {
@@ -76,7 +77,7 @@ impl<'a> Survey<'a> {
                 self.is_whole &= rows.is_empty();
                 break;
             } else if has_learned {
-                rows = self.replan()?;
+                rows = self.replan(history)?;
                 rows.reverse();
             }
         }
@@ -85,7 +86,7 @@ impl<'a> Survey<'a> {
         Ok(self.with_guards(diagnosis))
     }
 
-    fn replan(&self) -> Result<Vec<Row>> {
+    fn replan(&self, history: &History) -> Result<Vec<Row>> {
         let mut space = self.model.space()?;
         let done: Vec<Row> = self
             .executor
@@ -94,13 +95,18 @@ impl<'a> Survey<'a> {
             .map(|record| record.row.clone())
             .filter(|row| space.allows(row))
             .collect();
-        plan::rows(
+        let rows = plan::rows(
             &self.builder.graph,
             &self.model,
             !self.args.no_singles,
             &self.args.array.generator(),
             &done,
-        )
+        )?;
+        Ok(history
+            .arrange(&self.model, rows)
+            .into_iter()
+            .filter(|row| !done.contains(row))
+            .collect())
     }
 
     /// Adds to the model what the build of `row` has shown to be out of reach. Returns whether it did.

@@ -6,9 +6,9 @@ mod template;
 use anyhow::{Context, Result, bail};
 use ct_core::{Choice, Level, Row, Run, Schema};
 
-use crate::cargo::hint;
+use crate::cargo::{self, hint};
 use crate::cli::RunArgs;
-use crate::executor::Executor;
+use crate::executor::{Executor, remember};
 use crate::pict::ModelFile;
 use crate::table::{Lookup, ResultsFile, Table};
 use crate::{Exit, generate, publish, text_file};
@@ -29,7 +29,7 @@ pub(crate) fn run(args: &RunArgs) -> Result<Exit> {
     let file = ModelFile::load(&args.model.model, &args.model.syntax, strength)?;
     let (rows, runs): (Vec<Row>, Vec<Run>) = planned(&file, args)?.into_iter().unzip();
     let program = Program::new(&file, args, &rows)?;
-    let own = args.array.share(rows.iter().cloned().zip(runs).collect());
+    let mut own = args.array.share(rows.iter().cloned().zip(runs).collect());
 
     let settings = (
         &args.command,
@@ -42,14 +42,24 @@ pub(crate) fn run(args: &RunArgs) -> Result<Exit> {
     if own.is_empty() {
         bail!("there are no rows to run");
     }
+    let is_array = args.failing.is_none() && args.only_rows.is_none();
+    let memory = is_array
+        .then(|| cargo::memory(None, (args.model.model.canonicalize().ok(), &args.command)));
+    if let Some(memory) = &memory {
+        let rows =
+            memory.history.arrange(&file.model, own.into_iter().map(|(row, _)| row).collect());
+        own = rows.into_iter().map(|row| (row, Run::Case)).collect();
+    }
     let is_whole = executor.run_planned(own, args.narrow.fail_fast)?;
     let diagnosis = executor.narrow(&file.model, args.narrow.options(args.array.seed))?;
     // Only an array promises coverage, and a shard only its part of it.
     let mut report = executor.report(&file.name, &file.model, diagnosis, is_whole);
-    report.coverage =
-        report.coverage.filter(|_| args.failing.is_none() && args.only_rows.is_none());
+    report.coverage = report.coverage.filter(|_| is_array);
     report.is_narrowed = args.narrow.narrow != Level::Off;
     let records = executor.finish();
+    memory
+        .into_iter()
+        .for_each(|memory| remember(memory, &file.model, &records, &report.diagnosis.causes));
     if let Some(failing) = rows.last().filter(|_| args.failing.is_some()) {
         for record in records.iter().filter(|record| {
             record.run == Run::Case

@@ -17,7 +17,8 @@ pub(crate) struct Table<'m> {
     path: String,
     /// For each factor, its column.
     columns: Vec<Option<usize>>,
-    pub(crate) header: StringRecord,
+    header: StringRecord,
+    delimiter: u8,
     /// The records below the header that are not blank.
     pub(crate) lines: Vec<Line>,
 }
@@ -108,7 +109,7 @@ impl<'m> Table<'m> {
         if let Some(line) = lines.iter().find(|line| line.cells.iter().any(holds_a_row)) {
             bail!("{path}:{}: a quote is not closed, and swallows the rows below it", line.number);
         }
-        Ok(Table { lookup, path, columns, header: header.cells, lines })
+        Ok(Table { lookup, path, columns, header: header.cells, delimiter, lines })
     }
 
     /// The column of this name that is no factor's.
@@ -116,6 +117,20 @@ impl<'m> Table<'m> {
         (0..self.header.len()).find(|&at| {
             self.header[at].trim().eq_ignore_ascii_case(name) && !self.columns.contains(&Some(at))
         })
+    }
+
+    /// The header and the lines at these positions, with all their columns.
+    pub(crate) fn excerpt(&self, positions: &[usize]) -> Result<String> {
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.delimiter)
+            .flexible(true)
+            .from_writer(Vec::new());
+        for cells in
+            [&self.header].into_iter().chain(positions.iter().map(|&at| &self.lines[at].cells))
+        {
+            writer.write_record(cells)?;
+        }
+        Ok(String::from_utf8(writer.into_inner()?)?)
     }
 
     /// `error`, said of `line`.

@@ -1,6 +1,7 @@
 //! `cargo ct`, run as users would.
 
 mod analyze;
+mod coverage;
 mod features;
 mod models;
 #[cfg(unix)]

@@ -153,6 +153,40 @@ fn shards_and_rounds_of_next_rows_find_what_one_machine_does() {
 }
 
 #[test]
+fn history_puts_recent_causes_first_and_checks_a_fix() {
+    let sandbox = Sandbox::new(
+        "history",
+        &[
+            ("m.txt", "A: 1, 2, 3\nB: <A>\nC: <A>\nD: <A>"),
+            ("it.sh", "echo $1 >> log; ! grep -q $1 bad"),
+        ],
+    );
+    let rows = |arguments: &str| {
+        sandbox.write("log", "");
+        sandbox.ct(&format!("run m.txt {arguments} -- sh it.sh {{A}}{{B}}{{C}}"));
+        sandbox.read("log").lines().map(String::from).collect::<Vec<_>>()
+    };
+    sandbox.write("bad", "");
+    let (plain, others) = (rows(""), rows("--seed 1"));
+    let bad = others.iter().rfind(|row| !plain.contains(row)).unwrap();
+    sandbox.write("bad", bad);
+    rows("--seed 1");
+    assert_eq!(rows("--seed 1 --narrow off --fail-fast"), [bad.as_str()]);
+
+    // This array lacks the cause, so a row is added until the fix has held for a while.
+    sandbox.write("bad", "");
+    let fixed = rows("");
+    assert_eq!((&fixed[0], fixed.len()), (bad, plain.len() + 1));
+    assert!(plain.iter().all(|row| fixed.contains(row)));
+    assert_eq!([rows(""), rows(""), rows("")].map(|rows| rows.len() - plain.len()), [1, 1, 0]);
+
+    let history =
+        std::fs::read_dir(sandbox.0.join("target/ct/history")).unwrap().next().unwrap().unwrap();
+    std::fs::write(history.path(), "ct history 1\n99 99999999999 3 é").unwrap();
+    assert_eq!(rows(""), plain);
+}
+
+#[test]
 fn the_page_keeps_values_and_messages_as_text() {
     let sandbox = system("page");
     run(&sandbox, "--html page.html");

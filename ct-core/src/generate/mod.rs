@@ -12,7 +12,7 @@ mod tally;
 
 use crate::dice::Dice;
 use crate::tuples::Demand;
-use crate::{Choice, Error, Model, Row, Schema, SortOnce, ValueId};
+use crate::{Choice, Error, Model, Row, Schema, SortOnce, ValueId, order};
 pub(crate) use density::dense_row;
 use search::Search;
 
@@ -52,7 +52,7 @@ impl Default for Generator {
 /// Valid rows that cover every tuple that a model asks for and that some valid row contains.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Array {
-    /// The rows, no two alike.
+    /// The rows, no two alike: the included ones, and then so that each prefix covers as much as it can.
     pub rows: Vec<Row>,
     /// No such array has fewer rows than this.
     pub lower_bound: usize,
@@ -95,6 +95,7 @@ impl Generator {
         let dice = &mut Dice::new(self.seed);
         let favourites = favourites(model);
         let (mut inner, mut lower_bound, mut inseparable) = (Vec::new(), 0, Vec::new());
+        let mut given = Vec::new();
         for (part, included) in demand.parts.iter_mut().zip(&included) {
             let (mut rows, bound) = cover::cover(part, included, self, dice);
             if favourites.iter().any(|values| !values.is_empty()) {
@@ -103,7 +104,8 @@ impl Generator {
             if self.purpose != Purpose::Covering {
                 inseparable.extend(separate::separate(part, &mut rows, self.purpose, dice));
             }
-            inner.extend(rows);
+            inner.extend(rows.split_off(included.len()));
+            given.extend(rows);
             lower_bound += bound;
         }
         // A factor that does not count is no part of an interaction.
@@ -113,15 +115,24 @@ impl Generator {
             pair.implied = pair.implied.choices().iter().copied().filter(counts).collect()
         });
         inseparable.retain(|pair| pair.implied.degree() > 0);
-        if inner.is_empty() {
+        if inner.is_empty() && given.is_empty() {
             inner.extend(space.complete(&Schema::default()));
         }
         let mut seen = std::collections::BTreeMap::new();
-        let rows = inner
-            .into_iter()
-            .map(|row| demand.outer(row))
-            .filter(|row| seen.insert(row.clone(), 0usize).is_none());
-        Ok(Array { rows: rows.collect(), lower_bound: lower_bound.max(1), inseparable })
+        let mut distinct = |rows: Vec<Row>| -> Vec<Row> {
+            rows.into_iter()
+                .map(|row| demand.outer(row))
+                .filter(|row| seen.insert(row.clone(), 0usize).is_none())
+                .collect()
+        };
+        let mut rows = distinct(given);
+        let fixed = rows.len();
+        rows.extend(distinct(inner));
+        let weights = order::model_weights(model);
+        let order =
+            order::by_coverage(model, &rows, fixed, weights.as_ref().map(|weights| weights as _));
+        let rows = order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect();
+        Ok(Array { rows, lower_bound: lower_bound.max(1), inseparable })
     }
 }
 

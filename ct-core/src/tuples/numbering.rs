@@ -1,7 +1,7 @@
 //! One range of numbers for all the tuples that a model asks for.
 
 use super::{Demand, Scratch};
-use crate::{Error, Model, ValueId};
+use crate::{Choice, Error, Model, ValueId};
 
 /// Lists the wanted tuples of a row, across the parts and layers of a demand.
 pub(crate) struct Numbering {
@@ -18,6 +18,20 @@ impl Numbering {
     /// One more than the highest number.
     pub(crate) fn size(&self) -> usize {
         self.demand.parts.iter().flat_map(|part| &part.layers).map(|layer| layer.size).sum()
+    }
+
+    /// The choices of the tuple with this number.
+    pub(crate) fn choices(&self, mut number: usize) -> Vec<Choice> {
+        let mut tuple = Vec::new();
+        for layer in self.demand.parts.iter().flat_map(|part| &part.layers) {
+            if number < layer.size {
+                tuple.resize(layer.strength, Choice { factor: 0, value: 0 });
+                layer.decode(number, &mut tuple);
+                break;
+            }
+            number -= layer.size;
+        }
+        tuple
     }
 
     /// The numbers of the tuples that `row` covers. There are none if it is invalid.

@@ -267,3 +267,27 @@ fn too_many_tuples_are_refused_with_their_count() {
         }
     );
 }
+
+#[test]
+fn each_row_is_the_one_that_adds_most() {
+    for seed in 0..60 {
+        let model = Random::new(seed).model();
+        let Ok(array) = Generator { seed, effort: 0, ..Generator::default() }.generate(&model)
+        else {
+            continue;
+        };
+        let size = |first: usize, next: &Row| {
+            covered(&model, &[&array.rows[..first], std::slice::from_ref(next)].concat()).len()
+        };
+        for (at, row) in array.rows.iter().enumerate() {
+            assert_eq!(
+                Some(size(at, row)),
+                array.rows[at..].iter().map(|other| size(at, other)).max(),
+                "seed {seed}"
+            );
+        }
+    }
+    let mut model = Model::with_levels(&[4, 3, 3]);
+    model.factors[0].values[2].weight = 9;
+    assert!(Generator::default().generate(&model).unwrap().rows[..3].iter().all(|row| row[0] == 2));
+}

@@ -18,6 +18,8 @@ pub struct Report<'m> {
     pub diagnosis: Diagnosis,
     /// For each cause, a command that fails with it.
     pub replays: Vec<String>,
+    /// For each cause, the lines of source that may be at fault, if they have been looked for.
+    pub suspects: Vec<String>,
     /// For each unexplained row, a command that runs it.
     pub unexplained_replays: Vec<String>,
     /// What the resolved rows cover, if that may be less than was asked for.
@@ -49,6 +51,7 @@ impl<'m> Report<'m> {
                 .collect(),
             diagnosis,
             coverage: None,
+            suspects: Vec::new(),
             notes: Vec::new(),
             is_narrowed: true,
             has_reruns: true,

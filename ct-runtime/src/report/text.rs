@@ -78,6 +78,7 @@ impl Report<'_> {
         let causes = positions.chunk_by(is_one_guard).map(|alike| {
             let (first, last) = (alike[0], alike[alike.len() - 1]);
             self.cause_text(&causes[first], &causes[first + 1..=last], &replays[first], style)
+                + &self.suspects.get(first).map(|lines| line("suspects", lines)).unwrap_or_default()
         });
         let notes = self
             .notes

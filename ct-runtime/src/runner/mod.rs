@@ -1,6 +1,7 @@
 //! The runner: libtest-mimic over the inventory, with a process for each case.
 
 mod arguments;
+mod order;
 
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -65,6 +66,10 @@ pub fn run() -> Conclusion {
             let verdict = replay_row(&suites).unwrap_or_else(|| Err(replay::nothing_matched()));
             refuse(verdict.err()).exit()
         }
+        Role::Describe => {
+            suites.iter().for_each(|suite| crate::description::print(suite));
+            Conclusion::default().exit()
+        }
         Role::Tests => run_tests(&suites),
     }
 }
@@ -85,8 +90,10 @@ fn run_tests(suites: &[&'static Suite]) -> Conclusion {
             "this binary has no `#[combinatorial]` test, so nothing was tested".into(),
         ));
     }
-    let cases = suites.iter().flat_map(|&suite| suite.cases.iter().map(move |case| (suite, case)));
-    let trials: Vec<Trial> = cases.map(|(suite, case)| trial(suite, case, &request)).collect();
+    // nextest lists the tests in one process and runs each in another, so they must not change.
+    let cases = order::cases(suites, !request.arguments.list && !request.arguments.exact);
+    let trials: Vec<Trial> =
+        cases.into_iter().map(|(suite, case)| trial(suite, case, &request)).collect();
     request.apply_filters(&trials);
     let counts = libtest_mimic::run(&request.arguments, trials);
     for (name, output) in
@@ -158,7 +165,7 @@ fn supported(suite: &Suite) -> Result<fn(), String> {
 fn replay_row(suites: &[&'static Suite]) -> Option<Result<(), String>> {
     let (suite, row) = suites.iter().find_map(|&suite| Some((suite, replay::requested(suite)?)))?;
     Some(supported(suite).and(row).and_then(|row| {
-        println!("replaying {}", replay::row_text(suite, &suite.model(), &row));
+        println!("replaying {}", replay::row_text(suite.name(), &suite.model(), &row));
         let attempt = suite.attempt_alone(&row);
         print!("{}", attempt.output);
         replay::judge(&attempt.outcome)

@@ -1,0 +1,192 @@
+//! What earlier runs say about where the next failure is (after Kawabata and Mizuno).
+
+use crate::wire::{Reader, Writer};
+use crate::{Cause, Choice, Model, Row, Schema, SortOnce, order};
+
+/// What is left of the counts after each run.
+const FADING: f64 = 0.7;
+
+/// In how many runs a cause has to pass before it is forgotten.
+const RUNS_TO_FORGET: usize = 3;
+
+const MAX_CAUSES: usize = 20;
+
+/// How much more than another value one weighs that is in every failure.
+const EMPHASIS: f64 = 8.0;
+
+/// Begins the text. Any other is not ours, or is outdated.
+const FORMAT: &str = "ct history 1\n";
+
+/// A factor's name and a value's label, which outlast edits to the model.
+type Named = (String, String);
+
+/// The failures of earlier runs of one test. It only ever reorders and adds rows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct History {
+    /// For each value, sorted, the faded number of runs in which it was to blame for a failure.
+    blame: Vec<(Named, f64)>,
+    /// The faded number of runs with a failure.
+    failing_runs: f64,
+    /// Recent causes, the latest first, each with the number of runs in which it has passed since.
+    causes: Vec<(Vec<Named>, usize)>,
+}
+
+fn named(model: &Model, choice: Choice) -> Named {
+    (model.factors[choice.factor].name.clone(), model.value(choice).label.clone())
+}
+
+impl History {
+    /// Whether nothing has failed that is worth remembering.
+    pub fn is_empty(&self) -> bool {
+        self.causes.is_empty() && self.failing_runs < 0.01
+    }
+
+    /// Adds a run. A failing row is blamed on its cause, or else on all its values.
+    pub fn learn(&mut self, model: &Model, passing: &[&Row], failing: &[&Row], causes: &[Cause]) {
+        let found: Vec<Schema> =
+            causes.iter().flat_map(Cause::schemas).filter(|schema| schema.degree() > 0).collect();
+        let mut shares: Vec<Vec<f64>> =
+            model.levels().iter().map(|&count| vec![0.0; count]).collect();
+        let unexplained: Vec<&&Row> =
+            failing.iter().filter(|row| !found.iter().any(|schema| schema.is_in(row))).collect();
+        for row in &unexplained {
+            row.iter().zip(&mut shares).for_each(|(&value, shares)| {
+                shares[usize::from(value)] += 1.0 / unexplained.len() as f64
+            });
+        }
+        found
+            .iter()
+            .flat_map(Schema::choices)
+            .for_each(|choice| shares[choice.factor][usize::from(choice.value)] = 1.0);
+        let mut blame = Vec::new();
+        for (factor, shares) in shares.iter().enumerate() {
+            for (value, share) in (0..).zip(shares) {
+                let name = named(model, Choice { factor, value });
+                let count = FADING * self.blame_of(&name) + share;
+                blame.extend((count >= 0.01).then_some((name, count)));
+            }
+        }
+        blame.order_by(&|a, b| a.0.cmp(&b.0));
+
+        let mut recent: Vec<(Schema, usize)> =
+            found.into_iter().map(|schema| (schema, 0)).collect();
+        for (schema, passes) in self.recent(model) {
+            let passes = passes + usize::from(passing.iter().any(|row| schema.is_in(row)));
+            if passes < RUNS_TO_FORGET && recent.iter().all(|(other, _)| *other != schema) {
+                recent.push((schema, passes));
+            }
+        }
+        let spell = |(schema, passes): (Schema, usize)| {
+            (schema.choices().iter().map(|&choice| named(model, choice)).collect(), passes)
+        };
+        let failing_runs = FADING * self.failing_runs + f64::from(!failing.is_empty());
+        *self = History {
+            blame,
+            failing_runs,
+            causes: recent.into_iter().take(MAX_CAUSES).map(spell).collect(),
+        };
+    }
+
+    fn blame_of(&self, name: &Named) -> f64 {
+        self.blame.binary_search_by(|(other, _)| other.cmp(name)).map_or(0.0, |at| self.blame[at].1)
+    }
+
+    /// The probability that the next failure needs `choice`: by Bayes' rule, from a prior that is
+    /// worth one run, and that takes a failure to need two values.
+    pub fn chance(&self, model: &Model, choice: Choice) -> f64 {
+        let prior = (2.0 / model.factors.len() as f64).min(1.0)
+            / model.factors[choice.factor].values.len() as f64;
+        (self.blame_of(&named(model, choice)) + prior) / (self.failing_runs + 1.0)
+    }
+
+    /// The recent causes that `model` still has the values for.
+    fn recent(&self, model: &Model) -> Vec<(Schema, usize)> {
+        let choice = |(name, label): &Named| {
+            let factor = model.factors.iter().position(|factor| factor.name == *name)?;
+            Some(Choice {
+                factor,
+                value: *model.factors[factor]
+                    .values_where(|value| value.label == *label)
+                    .first()?,
+            })
+        };
+        self.causes
+            .iter()
+            .filter_map(|(names, passes)| {
+                Some((names.iter().map(choice).collect::<Option<_>>()?, *passes))
+            })
+            .collect()
+    }
+
+    /// Whether `row` has a recent cause.
+    pub fn is_suspect(&self, model: &Model, row: &Row) -> bool {
+        self.recent(model).iter().any(|(cause, _)| cause.is_in(row))
+    }
+
+    /// `rows`, the likeliest to fail first, with a row added for each recent cause that none has.
+    ///
+    /// Rows with recent causes lead. Then each row is the one that covers most of what is new, with
+    /// every value weighted by its [`chance`](History::chance).
+    pub fn arrange(&self, model: &Model, mut rows: Vec<Row>) -> Vec<Row> {
+        let (false, Ok(mut space)) = (self.is_empty(), model.space()) else { return rows };
+        let (mut leading, recent) = (0, self.recent(model));
+        for (cause, _) in &recent {
+            let at = rows.iter().position(|row| cause.is_in(row)).or_else(|| {
+                rows.push(space.complete(cause)?);
+                Some(rows.len() - 1)
+            });
+            if let Some(at) = at.filter(|&at| at >= leading) {
+                rows[leading..=at].rotate_right(1);
+                leading += 1;
+            }
+        }
+        let of_factor = |(factor, count): (usize, usize)| {
+            let weight = |choice| {
+                f64::from(model.value(choice).weight)
+                    * (1.0 + EMPHASIS * self.chance(model, choice))
+            };
+            (0..count as u16).map(|value| weight(Choice { factor, value })).collect()
+        };
+        let weights: Vec<Vec<f64>> =
+            model.levels().into_iter().enumerate().map(of_factor).collect();
+        let mut order = order::by_coverage(
+            model,
+            &rows,
+            leading,
+            Some(&|choice| weights[choice.factor][usize::from(choice.value)]),
+        );
+        order.order_by_key(|&at| !recent.iter().any(|(cause, _)| cause.is_in(&rows[at])));
+        order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect()
+    }
+
+    /// This history as text for [`History::decode`].
+    pub fn encode(&self) -> String {
+        let mut out = Writer(FORMAT.into());
+        let thousandths = |count: f64| (count * 1000.0) as usize;
+        let name = |out: &mut Writer, (name, label): &Named| {
+            [name, label].iter().for_each(|text| out.text(text))
+        };
+        out.number(thousandths(self.failing_runs));
+        out.list(&self.blame, |out, (named, count)| {
+            name(out, named);
+            out.number(thousandths(*count));
+        });
+        out.list(&self.causes, |out, (names, passes)| {
+            out.list(names, name);
+            out.number(*passes);
+        });
+        out.0
+    }
+
+    /// The history that [`History::encode`] wrote as `text`, or `None` if it is damaged or outdated.
+    pub fn decode(text: &str) -> Option<History> {
+        let input = &mut Reader(text.strip_prefix(FORMAT)?);
+        let count = |input: &mut Reader| Some(f64::from(input.number::<u16>()?) / 1000.0);
+        let name = |input: &mut Reader| Some((input.text()?, input.text()?));
+        Some(History {
+            failing_runs: count(input)?,
+            blame: input.list(|input| Some((name(input)?, count(input)?)))?,
+            causes: input.list(|input| Some((input.list(name)?, input.number::<u8>()?.into())))?,
+        })
+    }
+}
