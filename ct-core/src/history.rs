@@ -9,6 +9,9 @@ const FADING: f64 = 0.7;
 /// In how many runs a cause has to pass before it is forgotten.
 const RUNS_TO_FORGET: usize = 3;
 
+/// The blame for the other values of a cause's factors, to which a fault often moves.
+const SIBLING_SHARE: f64 = 0.5;
+
 const MAX_CAUSES: usize = 20;
 
 /// How much more than another value one weighs that is in every failure.
@@ -54,10 +57,10 @@ impl History {
                 shares[usize::from(value)] += 1.0 / unexplained.len() as f64
             });
         }
-        found
-            .iter()
-            .flat_map(Schema::choices)
-            .for_each(|choice| shares[choice.factor][usize::from(choice.value)] = 1.0);
+        for choice in found.iter().flat_map(Schema::choices) {
+            shares[choice.factor].iter_mut().for_each(|share| *share = share.max(SIBLING_SHARE));
+            shares[choice.factor][usize::from(choice.value)] = 1.0;
+        }
         let mut blame = Vec::new();
         for (factor, shares) in shares.iter().enumerate() {
             for (value, share) in (0..).zip(shares) {
@@ -118,9 +121,9 @@ impl History {
             .collect()
     }
 
-    /// Whether `row` has a recent cause.
+    /// Whether `row` has a cause that has not passed since it was found.
     pub fn is_suspect(&self, model: &Model, row: &Row) -> bool {
-        self.recent(model).iter().any(|(cause, _)| cause.is_in(row))
+        self.recent(model).iter().any(|(cause, passes)| *passes == 0 && cause.is_in(row))
     }
 
     /// `rows`, the likeliest to fail first, with a row added for each recent cause that none has.
@@ -129,16 +132,25 @@ impl History {
     /// every value weighted by its [`chance`](History::chance).
     pub fn arrange(&self, model: &Model, mut rows: Vec<Row>) -> Vec<Row> {
         let (false, Ok(mut space)) = (self.is_empty(), model.space()) else { return rows };
-        let (mut leading, recent) = (0, self.recent(model));
+        let recent = self.recent(model);
         for (cause, _) in &recent {
-            let at = rows.iter().position(|row| cause.is_in(row)).or_else(|| {
-                rows.push(space.complete(cause)?);
-                Some(rows.len() - 1)
-            });
-            if let Some(at) = at.filter(|&at| at >= leading) {
-                rows[leading..=at].rotate_right(1);
-                leading += 1;
+            if !rows.iter().any(|row| cause.is_in(row)) {
+                rows.extend(space.complete(cause));
             }
+        }
+        // A cause that has passed since keeps its row, but not its place.
+        let live: Vec<&Schema> =
+            recent.iter().filter(|(_, passes)| *passes == 0).map(|(cause, _)| cause).collect();
+        let (mut leading, mut unmet) = (0, live.clone());
+        while !unmet.is_empty() {
+            let met = |&at: &usize| unmet.iter().filter(|cause| cause.is_in(&rows[at])).count();
+            let Some(at) = (leading..rows.len()).rev().max_by_key(met).filter(|at| met(at) > 0)
+            else {
+                break;
+            };
+            unmet.retain(|cause| !cause.is_in(&rows[at]));
+            rows[leading..=at].rotate_right(1);
+            leading += 1;
         }
         let of_factor = |(factor, count): (usize, usize)| {
             let weight = |choice| {
@@ -155,7 +167,7 @@ impl History {
             leading,
             Some(&|choice| weights[choice.factor][usize::from(choice.value)]),
         );
-        order.order_by_key(|&at| !recent.iter().any(|(cause, _)| cause.is_in(&rows[at])));
+        order.order_by_key(|&at| !live.iter().any(|cause| cause.is_in(&rows[at])));
         order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect()
     }
 

@@ -90,3 +90,21 @@ fn the_runner_starts_with_what_failed_last_and_can_stop_there() {
         first(project.cargo(&format!("{RUNNER} -- --test-threads 1")).fails()).contains("recent_1")
     );
 }
+
+#[test]
+fn each_partition_of_a_nextest_archive_finds_the_cause_of_its_failures() {
+    if crate::project::harnesses().len() == 2 {
+        return eprintln!("nextest is not installed");
+    }
+    let project = Project::new("archived", FAULTS);
+    project.cargo("nextest archive --test libtest --archive-file tests.tar.zst").passes();
+    let partition = |number| {
+        project.cargo(&format!("nextest run --archive-file tests.tar.zst --no-fail-fast --partition count:{number}/2 one_cause"))
+    };
+    let failing: Vec<_> =
+        [1, 2].map(partition).into_iter().filter(|ran| ran.code != Some(0)).collect();
+    assert!(!failing.is_empty());
+    failing.iter().for_each(|ran| {
+        assert_eq!(ran.causes("one_cause"), [r#"panic: name="a, size=2" tls=true"#])
+    });
+}

@@ -1,0 +1,9 @@
+//! This package only owns the workspace's tests, examples and benchmarks, and compiles the examples in the docs.
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/attribute.md")]
+struct Attribute;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/running.md")]
+struct Running;
