@@ -1,7 +1,7 @@
 //! What the attribute costs to build and to run, beside rstest, in cargo's default profile.
 //!
 //! ```text
-//! cargo bench --bench build [-- --only clean,rebuild,case,many]
+//! cargo bench --bench build [-- --only clean,rebuild,many,case,failing]
 //! ```
 
 #[path = "support/clock.rs"]
@@ -30,10 +30,11 @@ impl Crate {
             if dependency.contains("path") { as_published.concat() } else { String::new() }
         );
         let manifest = format!(
-            "[package]\nname = {name:?}\nedition = \"2024\"\n[dev-dependencies]\n{dependency}\n[workspace]\n"
+            "[package]\nname = {name:?}\nedition = \"2024\"\n[dev-dependencies]\n{dependency}\n[[test]]\nname = \"runner\"\nharness = false\n[workspace]\n"
         );
         fs::write(folder.join("Cargo.toml"), manifest).unwrap();
         fs::write(folder.join("src/lib.rs"), "").unwrap();
+        fs::write(folder.join("tests/runner.rs"), "fn main() {}").unwrap();
         let built = Crate(folder);
         built.cargo("fetch");
         built
@@ -44,6 +45,7 @@ impl Crate {
             .args(arguments.split(' '))
             .current_dir(&self.0)
             .env_remove("CARGO_TARGET_DIR")
+            .env("RUST_BACKTRACE", "0")
             .output()
             .unwrap()
     }
@@ -141,5 +143,29 @@ fn main() {
             "\nA passing case costs {:.3} ms more than a plain `#[test]`.",
             (time - ours.run().0) * 1e3 / cases
         );
+    }
+    if flags::is_selected("failing") {
+        // Every fourth fails when its first two factors are 3.
+        let fault =
+            |at: usize| if at.is_multiple_of(4) { "(a, b) != (3, 3) && a + b" } else { "a + b" };
+        let tests: String = (0..200)
+            .map(|at| test(attribute, &format!("it{at}"), 4, 0).replace("a + b", fault(at)))
+            .collect();
+        fs::write(ours.0.join("tests/runner.rs"), tests.clone() + "ct_runtime::main!();").unwrap();
+        ours.build(&tests);
+        ours.cargo("test --test runner --no-run");
+        for arguments in
+            ["test --test it", "test --test runner", "nextest run --test it --no-fail-fast"]
+        {
+            let start = std::time::Instant::now();
+            let (output, time) = clock::cpu_time(|| ours.cargo(arguments));
+            let causes = String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
+                .matches("fails when")
+                .count();
+            println!(
+                "`cargo {arguments}`, 50 of 200 failing: {causes} causes in {:.1} s, {time:.1} s of CPU",
+                start.elapsed().as_secs_f64()
+            );
+        }
     }
 }

@@ -7,3 +7,7 @@ struct Attribute;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/running.md")]
 struct Running;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

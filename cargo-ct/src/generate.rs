@@ -72,6 +72,12 @@ fn with_rows(file: &ModelFile, path: &Path) -> Result<Model> {
     let (lookup, mut space, mut model) =
         (Lookup::of_file(file), file.model.space()?, file.model.clone());
     let table = Table::read(path, &lookup)?;
+    for heading in table.unused_headings() {
+        crate::console::warn(format!(
+            "the column `{heading}` of {} is no factor's, and is left out",
+            path.display()
+        ));
+    }
     for line in &table.lines {
         let schema = table.schema(line)?;
         if !space.is_possible(&schema) {

@@ -64,7 +64,7 @@ pub struct Cause {
     pub certainty: Certainty,
     /// Whether the checks left out rows that have another cause, an invalid value, or are skipped.
     pub qualified: bool,
-    /// A failing row that has this cause and no other.
+    /// The plainest failing row that has this cause and no other.
     pub example: Row,
     /// How `example` failed.
     pub failure: Failure,

@@ -151,7 +151,9 @@ impl Args {
             parts.iter().cloned().map(Assignment::parse).collect::<Result<Vec<_>>>()
         };
         match (name.to_string().as_str(), parts) {
-            ("require", Some([expression])) => rule(expression, RuleKind::Require),
+            ("require", Some(parts @ [_, ..])) => {
+                parts.iter().for_each(|part| rule(part, RuleKind::Require))
+            }
             ("forbid", Some([expression])) => rule(expression, RuleKind::Forbid),
             ("known", Some([expression])) => rule(expression, RuleKind::Known(None)),
             ("known", Some([expression, expected])) => {

@@ -41,7 +41,28 @@ impl Constant {
             Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
                 Self::of(&unary.expr)?.negated().ok()
             }
+            Expr::Path(path) => {
+                let (ty, end) = crate::source::key(path)
+                    .split_once("::")
+                    .map(|(ty, end)| (ty.to_owned(), end.to_owned()))?;
+                // `usize` counts as 64 bits wide everywhere, so that every platform gets the same rows.
+                integer_range(&ty, 64)
+                    .and_then(|range| {
+                        [("MIN", *range.start()), ("MAX", *range.end())]
+                            .into_iter()
+                            .find(|(name, _)| *name == end)
+                    })
+                    .map(|(_, end)| Self::Integer(end))
+            }
             _ => None,
+        }
+    }
+
+    /// `self.len()`.
+    pub(crate) fn length(&self) -> Result<Self, String> {
+        match self {
+            Self::Text(text) => Ok(Self::Integer(text.len() as i128)),
+            _ => Err(format!("{} has no length", self.kind())),
         }
     }
 
@@ -60,24 +81,10 @@ impl Constant {
             Self::Integer(number) => number,
             _ => return Err(format!("{} cannot be cast in a constraint", self.kind())),
         };
-        let bits = |width: &str| {
-            if width == "size" {
-                Some(32)
-            } else {
-                width.parse::<u32>().ok().map(|bits| bits.min(126))
-            }
-        };
-        let fits = match target.split_at_checked(1) {
-            Some(("u", width)) => bits(width).is_some_and(|bits| (0..1 << bits).contains(&number)),
-            Some(("i", width)) => bits(width)
-                .is_some_and(|bits| (-(1 << bits) / 2..(1 << bits) / 2).contains(&number)),
-            Some(("f", "64")) => return Ok(Self::Float(number as f64)),
-            _ => false,
-        };
-        if fits {
-            Ok(Self::Integer(number))
-        } else {
-            Err(format!("{number} may not fit `{target}`"))
+        match integer_range(target, 32) {
+            Some(range) if range.contains(&number) => Ok(Self::Integer(number)),
+            None if target == "f64" => Ok(Self::Float(number as f64)),
+            _ => Err(format!("{number} may not fit `{target}`")),
         }
     }
 
@@ -100,6 +107,12 @@ impl Constant {
             (BinOp::Eq(_), ..) => compare(Ordering::is_eq),
             (BinOp::Ne(_) | BinOp::BitXor(_), Self::Bool(_), _) | (BinOp::Ne(_), ..) => {
                 compare(Ordering::is_ne)
+            }
+            (BinOp::BitOr(_), &Self::Bool(left), &Self::Bool(right)) => {
+                Ok(Self::Bool(left | right))
+            }
+            (BinOp::BitAnd(_), &Self::Bool(left), &Self::Bool(right)) => {
+                Ok(Self::Bool(left & right))
             }
             (BinOp::Lt(_), ..) => compare(Ordering::is_lt),
             (BinOp::Le(_), ..) => compare(Ordering::is_le),
@@ -125,6 +138,22 @@ impl Constant {
             Self::Text(_) => "a string".into(),
             Self::Variant(ty, _) => format!("a value of `{ty}`"),
         }
+    }
+}
+
+/// The values of an integer type of up to 64 bits.
+fn integer_range(ty: &str, pointer_bits: u32) -> Option<std::ops::RangeInclusive<i128>> {
+    let (sign, width) = ty.split_at_checked(1)?;
+    let count = 1i128
+        << if width == "size" {
+            pointer_bits
+        } else {
+            width.parse().ok().filter(|bits| [8, 16, 32, 64].contains(bits))?
+        };
+    match sign {
+        "u" => Some(0..=count - 1),
+        "i" => Some(-count / 2..=count / 2 - 1),
+        _ => None,
     }
 }
 

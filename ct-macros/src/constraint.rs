@@ -76,6 +76,20 @@ impl<'f> Translator<'f> {
                     &syn::parse::Parser::parse2(Pat::parse_single, pattern)?,
                 )
             }
+            Expr::MethodCall(call) if call.method == "is_empty" => {
+                let receiver = &call.receiver;
+                self.condition(
+                    &syn::parse_quote_spanned!(call.method.span()=> #receiver.len() == 0),
+                )
+            }
+            Expr::MethodCall(call) if call.method == "contains" => {
+                match (bare(&call.receiver), call.args.first()) {
+                    (Expr::Range(range), Some(Expr::Reference(subject))) => {
+                        self.matches(&subject.expr, &Pat::Range(range.clone()))
+                    }
+                    _ => truth(self.cases(expression)?, expression),
+                }
+            }
             _ => truth(self.cases(expression)?, expression),
         }
     }
@@ -95,7 +109,10 @@ impl<'f> Translator<'f> {
             )),
             Some(_) => None,
             None if !is_label
-                && matches!(bare(label), Expr::Binary(_) | Expr::Cast(_) | Expr::Unary(_))
+                && matches!(
+                    bare(label),
+                    Expr::Binary(_) | Expr::Cast(_) | Expr::Unary(_) | Expr::MethodCall(_)
+                )
                 && Constant::of(label).is_none() =>
             {
                 None
@@ -248,6 +265,9 @@ impl<'f> Translator<'f> {
             Expr::MethodCall(call) if call.method == "is_some" || call.method == "is_none" => {
                 self.truth_cases(expression)
             }
+            Expr::MethodCall(call) if call.method == "len" => {
+                mapped(self.cases(&call.receiver)?, &Constant::length)
+            }
             Expr::Assign(assignment) => error(assignment.eq_token, "use `==` to compare"),
             Expr::Path(_) => {
                 let variants = self
@@ -265,7 +285,7 @@ impl<'f> Translator<'f> {
             }
             _ => error(
                 expression,
-                "this cannot be evaluated at expansion; a constraint has factors, literals, operators, `=>` and `matches!`",
+                "this cannot be evaluated at expansion; a constraint has factors, literals, operators, `=>` and `matches!`, and `assume!` in the body takes anything else",
             ),
         }
     }

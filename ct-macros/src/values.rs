@@ -94,6 +94,10 @@ impl Listed {
             }
             match bare(&input.parse::<Expr>().or_else(|_| error(&tokens, expected))?) {
                 Expr::Range(range) => range_values(range).map(Listed::Values),
+                Expr::Reference(list) => Self::parse(list.expr.to_token_stream(), are_types),
+                Expr::Macro(call) if call.mac.path.is_ident("vec") => {
+                    parse_list(call.mac.tokens.clone(), are_types, &tokens).map(Listed::Values)
+                }
                 Expr::Array(list) => {
                     parse_list(list.elems.to_token_stream(), are_types, &tokens).map(Listed::Values)
                 }

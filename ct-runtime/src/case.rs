@@ -49,6 +49,9 @@ impl Suite {
             let attempt = self.attempt(case.row).await;
             let verdict = self.judge(case, &attempt);
             show(&attempt);
+            if verdict.is_err() {
+                println!("{}", self.row_line(case.row));
+            }
             let is_green = HAS_EXIT_HOOK || session::finish_early(self);
             match verdict {
                 Err(why) if is_shown(&attempt) && case.known.is_none() => {
@@ -87,6 +90,11 @@ impl Suite {
                 && crate::role::ARGUMENTS.iter().any(|argument| argument == "--exact");
         let run = if has_own_process { Run::Case } else { Run::SharedCase };
         Attempt { outcome, output: String::new(), run, elapsed: start.elapsed() }
+    }
+
+    /// The values of a failing case, which its name may have no room for.
+    pub(crate) fn row_line(&self, row: &[ValueId]) -> String {
+        format!("row: {}", self.model().describe(&ct_core::Schema::of_row(row, 0..row.len())))
     }
 
     /// Runs a case in a process of its own.

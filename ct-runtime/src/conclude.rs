@@ -115,9 +115,17 @@ pub(crate) fn conclude(
     schemas.order();
     let gist = format!("{schemas:?}");
     if is_seen && !has_passed {
+        if START.variable("NEXTEST_RUN_ID").is_some() && ledger.cases().count() < suite.array_size()
+        {
+            report.coverage = None;
+            report.notes.push(format!(
+                "the counts are of the cases so far; there are {}",
+                suite.array_size()
+            ));
+        }
         let text = if ledger.printed.contains(&gist)
             && report.diagnosis.unexplained.is_empty()
-            && report.notes.is_empty()
+            && ledger.complaints.is_empty()
         {
             format!(
                 "ct: the causes of `{}` are in the report of the first case that failed with them\n",

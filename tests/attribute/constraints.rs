@@ -32,6 +32,17 @@ fn patterns(count: u8, limit: Option<u8>) {
     assert!(if count == 5 { limit.is_some() } else { limit != Some(1) });
 }
 
+#[combinatorial(
+    t = 4,
+    text = &["", "abc"],
+    width = vec![0, 2, usize::MAX],
+    require(text.len() <= width, a | b, !(a & b)),
+    forbid(text.is_empty() && (1..5).contains(&width) && a),
+)]
+fn as_in_rust(text: &str, width: usize, a: bool, b: bool) {
+    assert!(text.len() <= width && a != b && !(width == 2 && a));
+}
+
 // `a => b` and `b => !c` leave no row with both `a` and `c`, though no constraint says so.
 #[combinatorial(require(a => b), require(b => !c))]
 fn implied(a: bool, b: bool, c: bool) {
@@ -41,6 +52,7 @@ fn implied(a: bool, b: bool, c: bool) {
 #[test]
 fn constraints_leave_exactly_the_valid_rows() {
     assert_eq!(rows("arithmetic").len(), 9 + 1);
+    assert_eq!(rows("as_in_rust").len(), 4 * 2 - 1);
     assert_eq!(rows("ordered").len(), 6 - 1);
     assert_eq!(
         rows("patterns"),

@@ -214,7 +214,11 @@ impl Ran {
             format!(
                 "{}:{}",
                 cause["kind"].as_str().unwrap(),
-                cause["when"].as_object().unwrap().iter().map(term).collect::<String>()
+                std::collections::BTreeSet::from_iter(
+                    cause["when"].as_object().unwrap().iter().map(term)
+                )
+                .into_iter()
+                .collect::<String>()
             )
         };
         let mut causes: Vec<String> =

@@ -9,7 +9,11 @@ fn every_harness_finds_the_same_causes() {
     let project = Project::new("same_causes", FAULTS);
     for harness in harnesses() {
         let ran = project.cargo(harness);
-        ran.fails().says("fails when   name = \"a, size=2\"").never_says("a forbidden row was run");
+        ran.fails()
+            .says("fails when   name = \"a, size=2\"")
+            .never_says("a forbidden row was run")
+            .says("row: size = ")
+            .never_says("not covered");
         assert_eq!(ran.causes("one_cause"), [r#"panic: name="a, size=2" tls=true"#], "{harness}");
         assert_eq!(
             ran.causes("two_causes"),
@@ -129,4 +133,34 @@ fn two_runs_at_once_keep_their_own_results() {
         );
         assert_eq!((ran.fails().reports.len(), ran.causes(function).len()), (1, causes));
     }
+}
+
+#[test]
+fn the_readme_shows_the_real_output_of_its_test() {
+    let readme = include_str!("../../README.md").replace('\r', "");
+    let blocks: Vec<&str> = readme
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| Some(block.split_once('\n')?.1))
+        .collect();
+    let project =
+        Project::bare("app", "[dev-dependencies]\nct-runtime.path = $CT\ncsv = \"=1.4.0\"");
+    project.write("tests/csv.rs", blocks[0]);
+    project.cargo("test --test csv").fails().says(if cfg!(windows) {
+        "fails when"
+    } else {
+        blocks[1]
+    });
+}
+
+#[test]
+fn the_csv_example_names_the_bug() {
+    let project =
+        Project::bare("example", "[dependencies]\nct-runtime.path = $CT\ncsv = \"=1.4.0\"");
+    project.write("examples/csv_round_trip.rs", include_str!("../../examples/csv_round_trip.rs"));
+    let ran = project.cargo("run --example csv_round_trip");
+    assert_eq!(ran.passes().causes("round_trip"), [r#"panic: double_quote=false field="a\\b""#]);
+    assert_eq!(ran.report("round_trip")["cases"], 24);
+    project.paste(ran.replay("round_trip")).fails();
 }

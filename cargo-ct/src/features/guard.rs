@@ -4,6 +4,7 @@
 
 use std::path::Path;
 
+use cargo_metadata::Package;
 use ct_core::{Choice, Condition, Model, Schema};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
@@ -11,16 +12,29 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Lit, Meta, Token};
 
 use super::graph::{Graph, ON};
+use super::modules;
 use super::verdict::Refusal;
 
 /// The most combinations that one guard is spelled out as.
 const MAX_SCHEMAS: usize = 500;
 
-/// When the compiler meets `refusal`, as far as its own file tells. `None` if more than features decide.
-pub(super) fn condition(refusal: &Refusal, workspace: &Path, graph: &Graph) -> Option<Condition> {
-    let file =
-        syn::parse_file(&std::fs::read_to_string(workspace.join(&refusal.file)).ok()?).ok()?;
-    let mut finder = Finder { position: refusal.position, predicates: Vec::new(), is_found: false };
+/// When the compiler meets `refusal`. `None` if more than features decide, or the source does not tell.
+pub(super) fn condition(
+    refusal: &Refusal,
+    workspace: &Path,
+    package: &Package,
+    graph: &Graph,
+) -> Option<Condition> {
+    let path = workspace.join(&refusal.file).canonicalize().ok()?;
+    let mut roots = package.targets.iter().map(|target| target.src_path.as_std_path());
+    let attributes =
+        roots.find_map(|root| modules::attributes_above(&path, root, root.parent()?, 0))?;
+    let (file, mut finder) = (
+        modules::parse(&path)?,
+        Finder { position: (0, 0), predicates: Vec::new(), is_found: false },
+    );
+    finder.enter(&attributes);
+    (finder.position, finder.is_found) = (refusal.position, false);
     finder.enter(&file.attrs);
     finder.visit_file(&file);
     let conditions =

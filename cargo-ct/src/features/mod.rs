@@ -5,6 +5,7 @@ mod config;
 mod graph;
 mod guard;
 mod invocation;
+mod modules;
 mod plan;
 mod survey;
 mod verdict;

@@ -19,9 +19,12 @@ pub(super) fn rows(
     let (mut space, width) = (model.space()?, model.factors.len());
     let ends = [vec![0; width], graph.row_of(&graph.defaults()), vec![ON; width]]
         .map(|wish| nearest(&mut space, &wish, None));
-    let singles = (0..width)
+    let mut singles: Vec<_> = (0..width)
         .filter(|_| has_singles)
-        .map(|factor| nearest(&mut space, &vec![0; width], Some(factor)));
+        .map(|factor| nearest(&mut space, &vec![0; width], Some(factor)))
+        .collect();
+    // A feature comes after those that it implies, so that the first to fail is the one to blame.
+    singles.sort_by_key(|row| row.iter().flatten().filter(|&&value| value == ON).count());
     let mut fixed: Vec<Row> = done.to_vec();
     for row in ends.iter().cloned().chain(singles).flatten() {
         fixed.extend((!fixed.contains(&row)).then_some(row));
@@ -29,7 +32,7 @@ pub(super) fn rows(
     let included = fixed.iter().map(|row| Schema::of_row(row, 0..width)).collect();
     let mut rows = generator.generate(&Model { included, ..model.clone() })?.rows;
     rows.retain(|row| !done.contains(row));
-    let first = rows.iter().take_while(|&row| ends.contains(&Some(row.clone()))).count();
+    let first = rows.iter().take_while(|row| fixed.contains(row)).count();
     arrange(graph, &mut rows, first);
     Ok(rows)
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use ct_core::{
-    Cause, Certainty, Condition, Diagnosis, History, Kind, Level, Model, Outcome, Row, Run, Schema,
-    Status, Term,
+    Cause, Certainty, Choice, Condition, Diagnosis, Failure, History, Kind, Level, Model, Outcome,
+    Row, Run, Schema, Status, Term,
 };
 
 use super::builder::Builder;
@@ -24,7 +24,7 @@ pub(super) struct Survey<'a> {
     pub(super) executor: Executor<'a>,
     /// The package's model, less the rows that guards refuse or that cargo will not build.
     pub(super) model: Model,
-    /// The guards whose conditions were read from the source.
+    /// The guards that were found without narrowing.
     guards: Vec<Cause>,
     /// The signatures of the guards that have been looked at.
     seen: Vec<String>,
@@ -129,7 +129,45 @@ impl<'a> Survey<'a> {
                 self.read_guard(refusal, row)?;
             }
         }
+        if self.args.narrow.narrow != Level::Off && self.model.space()?.allows(row) {
+            self.rule_out_nightly(row);
+        }
         Ok(self.model.constraints.len() > before)
+    }
+
+    /// Rules out a feature that needs a nightly compiler even alone, wherever the source says so.
+    fn rule_out_nightly(&mut self, row: &Row) {
+        let (graph, records) = (&self.builder.graph, &self.executor.records);
+        let failure = records
+            .iter()
+            .rev()
+            .find(|record| record.row == *row)
+            .and_then(|record| record.outcome.failure());
+        let (Some(failure), [feature]) = (
+            failure.filter(|failure| failure.kind == Kind::Nightly).cloned(),
+            &graph.requested(row)[..],
+        ) else {
+            return;
+        };
+        let Some(factor) = graph.factor_of(feature) else { return };
+        // All that the feature implies has to have built without it, and nothing with it.
+        let passing = || {
+            records
+                .iter()
+                .filter(|record| record.outcome == Outcome::Pass)
+                .map(|record| &record.row)
+        };
+        let has_built = |id: usize| passing().any(|other| other[id] == ON);
+        let is_to_blame = passing().next().is_some()
+            && (0..row.len()).all(|id| row[id] != ON || has_built(id) != (id == factor));
+        if is_to_blame && self.constrain(!Condition::is(factor, ON)) {
+            self.guards.push(cause(
+                &Schema::new([(factor, ON)]),
+                Certainty::Suspected,
+                row.clone(),
+                failure,
+            ));
+        }
     }
 
     /// Adds `constraint` unless no row would be left, and returns whether it did.
@@ -140,7 +178,7 @@ impl<'a> Survey<'a> {
 
     fn read_guard(&mut self, refusal: &Refusal, row: &Row) -> Result<()> {
         let graph = &self.builder.graph;
-        let condition = guard::condition(refusal, self.workspace, graph)
+        let condition = guard::condition(refusal, self.workspace, self.builder.package, graph)
             .filter(|condition| condition.holds(row));
         let is_refuted = |condition: &Condition| {
             self.executor
@@ -164,7 +202,7 @@ impl<'a> Survey<'a> {
             return Ok(());
         };
 
-        // A `#[cfg]` on the file's module could ask for more, which a build with nothing else on would show.
+        // A target's `required-features` could ask for more, which a build with nothing else on would show.
         if let Some(example) = examples.first().filter(|_| !examples.contains(row)) {
             self.executor.run_one(example.clone(), Run::Rerun)?;
             let findings = self.builder.findings.lock().expect("nothing panics with the lock");
@@ -177,26 +215,10 @@ impl<'a> Survey<'a> {
             }
         }
         if self.constrain(!condition) {
-            self.guards.extend(schemas.iter().zip(examples).map(|(schema, example)| {
-                Cause {
-                    when: schema
-                        .choices()
-                        .iter()
-                        .map(|c| Term {
-                            factor: c.factor,
-                            failing: vec![c.value],
-                            passing: Vec::new(),
-                        })
-                        .collect(),
-                    alternatives: Vec::new(),
-                    certainty: Certainty::Declared,
-                    qualified: false,
-                    example,
-                    failure: refusal.failure.clone(),
-                    other_failures: Vec::new(),
-                    cases: 0,
-                }
-            }));
+            let declared = |(schema, example)| {
+                cause(schema, Certainty::Declared, example, refusal.failure.clone())
+            };
+            self.guards.extend(schemas.iter().zip(examples).map(declared));
         }
         Ok(())
     }
@@ -213,6 +235,9 @@ impl<'a> Survey<'a> {
         diagnosis.skipped = cases.iter().filter(|case| case.outcome == Outcome::Unresolved).count();
         (diagnosis.cases, diagnosis.failed, diagnosis.reruns) =
             (cases.len(), failed.len(), self.executor.records.len() - cases.len());
+        // With `--fail-fast`, a guard may be all that was run.
+        let has_only_guards =
+            diagnosis.unexplained.is_empty() && !diagnosis.stopped && diagnosis.causes.is_empty();
         for guard in &self.guards {
             let is_implied =
                 |other: &Cause| other.when.iter().all(|term| guard.when.contains(term));
@@ -223,16 +248,31 @@ impl<'a> Survey<'a> {
                 });
             }
         }
-        // With `--fail-fast`, a guard may be all that was run.
-        let has_only_guards = diagnosis.unexplained.is_empty()
-            && !diagnosis.stopped
-            && diagnosis.causes.iter().all(|c| c.certainty == Certainty::Declared);
         if !failed.is_empty() && matches!(diagnosis.status, Status::Passed | Status::Incomplete) {
             let is_explained = has_only_guards
                 && failed.iter().all(|row| diagnosis.causes.iter().any(|cause| cause.is_in(row)));
             diagnosis.status = if is_explained { Status::Explained } else { Status::Incomplete };
         }
         diagnosis
+    }
+}
+
+fn cause(schema: &Schema, certainty: Certainty, example: Row, failure: Failure) -> Cause {
+    let term = |choice: &Choice| Term {
+        factor: choice.factor,
+        failing: vec![choice.value],
+        passing: Vec::new(),
+    };
+    let when = schema.choices().iter().map(term).collect();
+    Cause {
+        when,
+        alternatives: Vec::new(),
+        certainty,
+        qualified: false,
+        example,
+        failure,
+        other_failures: Vec::new(),
+        cases: 0,
     }
 }
 

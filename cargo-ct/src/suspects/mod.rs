@@ -21,9 +21,6 @@ use score::{Contrast, Scores, Suspect};
 const LINES_SHOWN: usize = 5;
 const LINES_LISTED: usize = 20;
 
-/// How many other values of one factor are tried for a passing neighbour.
-const MAX_TRIES: usize = 4;
-
 /// The lines for one cause, or why there are none.
 struct Finding {
     suspects: Result<Vec<Suspect>, &'static str>,
@@ -135,17 +132,18 @@ fn by_neighbours(function: &Function, cause: &Cause) -> Result<Finding> {
         let Some(failing) = counts.filter(|_| fails_alike) else { continue };
         let mut passing = Vec::new();
         for term in &cause.when {
-            for &value in term.passing.iter().take(MAX_TRIES) {
-                let Some(neighbour) = space
-                    .nearest(&row, &Schema::from_iter([Choice { factor: term.factor, value }]))
-                else {
-                    continue;
-                };
+            // Another value may take the same path, so two that are far apart are tried.
+            let mut values: Vec<_> =
+                term.passing.first().into_iter().chain(term.passing.last()).collect();
+            values.dedup();
+            let neighbour = |&value| {
+                space.nearest(&row, &Schema::from_iter([Choice { factor: term.factor, value }]))
+            };
+            for neighbour in values.into_iter().filter_map(neighbour) {
                 if let Trace { outcome: Outcome::Pass, counts: Some(counts), .. } =
                     trace(&neighbour)?
                 {
                     passing.push(counts);
-                    break;
                 }
             }
         }

@@ -94,12 +94,16 @@ pub(super) struct Suspect {
 pub(super) fn lines(scores: &Scores, count: usize) -> Vec<Suspect> {
     let mut lines: BTreeMap<(&Arc<Path>, usize), f64> = BTreeMap::new();
     for (region, &score) in scores.iter().filter(|(_, score)| **score > 0.0) {
-        (region.start.0..=region.end.0).for_each(|line| {
-            _ = lines
-                .entry((&region.file, line))
-                .and_modify(|best| *best = best.max(score))
-                .or_insert(score)
-        });
+        for line in region.start.0..=region.end.0 {
+            // A block starts on the line of the condition that leads into it.
+            let score = if line == region.start.0 && line < region.end.0 {
+                INHERITED * score
+            } else {
+                score
+            };
+            let best = lines.entry((&region.file, line)).or_default();
+            *best = best.max(score);
+        }
     }
     let mut lines = Vec::from_iter(lines);
     lines.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -23,7 +23,7 @@ struct Names<T> {
 
 /// `name` without what a spreadsheet changes: case, spacing, and the spelling of a number.
 fn loosely(name: &str) -> String {
-    let name = name.trim().trim_start_matches('\'').trim_matches('"').to_lowercase();
+    let name = name.trim().trim_start_matches('\'').trim_matches('"').to_uppercase();
     // `1,234` is a thousand in some places and about one in others.
     let is_decimal_comma = name.split_once(',').is_some_and(|(_, decimals)| decimals.len() != 3);
     let number = number(&if is_decimal_comma { name.replace(',', ".") } else { name.clone() });

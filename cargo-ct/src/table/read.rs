@@ -112,6 +112,20 @@ impl<'m> Table<'m> {
         Ok(Table { lookup, path, columns, header: header.cells, delimiter, lines })
     }
 
+    /// The headings that name no factor, if some factor has no column.
+    pub(crate) fn unused_headings(&self) -> Vec<&str> {
+        let is_unused = |&(at, heading): &(usize, &str)| {
+            !self.columns.contains(&Some(at)) && !heading.trim().is_empty()
+        };
+        self.header
+            .iter()
+            .enumerate()
+            .filter(is_unused)
+            .filter(|_| self.columns.contains(&None))
+            .map(|(_, heading)| heading)
+            .collect()
+    }
+
     /// The column of this name that is no factor's.
     pub(crate) fn column(&self, name: &str) -> Option<usize> {
         (0..self.header.len()).find(|&at| {

@@ -35,7 +35,7 @@ fn a_table_from_a_spreadsheet_gives_the_same_report() {
             .replace("2.5", "2,50"),
         table().lines().map(reversed).collect(),
         table()
-            .replace("Größe", " GRÖßE ")
+            .replace("Größe", " GRÖSSE ")
             .replace("true", "TRUE")
             .replace("pass", "Pass")
             .replace("fast", "quick")

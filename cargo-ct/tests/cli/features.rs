@@ -267,6 +267,18 @@ fn a_guard_is_believed_only_as_far_as_a_build_bears_it_out() {
     let sandbox = package("nested", &features("a b c"), "#[cfg(feature = \"b\")] mod inner;");
     sandbox.write("src/inner.rs", "#[cfg(feature = \"a\")] compile_error!(\"not both\");");
     assert_eq!(sandbox.ct("features --json").causes(), ["guard: a=on b=on"]);
+    sandbox.write("src/lib.rs", "#[cfg(not(feature = \"b\"))] mod inner;\n#[cfg(all(feature = \"a\", feature = \"b\", feature = \"c\"))] fn f() { g() }");
+    assert_eq!(
+        sandbox.ct("features --json --allow-guards").exits(1).causes(),
+        ["build: a=on c=on", "guard: a=on b=off"]
+    );
+    // What the source does not tell, the feature alone does.
+    let source = "#![cfg_attr(all(feature = \"a\", any(unix, windows)), feature(never_type))]";
+    let ran = package("alone", &features("a b c d e"), source).ct("features --json --allow-guards");
+    assert_eq!(
+        (ran.exits(0).causes(), ran.report()["failed"].as_u64() <= Some(3)),
+        (vec!["nightly: a=on".into()], true)
+    );
     // A dependency's guard means that a feature was not forwarded, which is a bug.
     let forwarded =
         package("forwarded", "[dependencies]\nx.path = \"x\"\n[features]\na = [\"x/bad\"]", "");

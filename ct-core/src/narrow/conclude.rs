@@ -5,8 +5,8 @@ use super::theory::Hypothesis;
 use super::{Knowledge, Level, Options, Strategy, border};
 use crate::dice::Dice;
 use crate::{
-    Cause, Certainty, Choice, Diagnosis, Outcome, Pattern, Pending, Schema, SortOnce, Status, Term,
-    Unexplained, Unsteady, ValueId,
+    Cause, Certainty, Choice, Diagnosis, Outcome, Pattern, Pending, Schema, SortOnce, Space,
+    Status, Term, Unexplained, Unsteady, ValueId,
 };
 
 /// How many suspects, smallest pending schemas and pending regions a diagnosis lists.
@@ -119,11 +119,17 @@ impl Knowledge {
         }
     }
 
-    /// Of schemas that the constraints make equivalent, takes the one that rests least on first values.
+    /// Of schemas that are equivalent where no other fault is, takes the one with fewest first values.
     /// Those are usually "off", and "`c` is on" says more than "`b` is off".
     fn prefer_plain_words(&mut self) {
         for at in 0..self.theory.0.len() {
             let own = &self.theory.0[at].schema;
+            let mut apart = self.model.clone();
+            self.theory
+                .faults()
+                .filter(|other| other.schema != *own)
+                .for_each(|other| apart.forbid(&other.schema));
+            let Ok(space) = apart.space() else { continue };
             let is_minimal = |other: &Schema| {
                 other
                     .choices()
@@ -140,7 +146,7 @@ impl Knowledge {
                 other < own
             };
             if let Some(plainer) = self
-                .alternatives(own)
+                .alternatives(own, space)
                 .into_iter()
                 .find(|other| is_plainer(other) && is_minimal(other))
             {
@@ -204,7 +210,11 @@ impl Knowledge {
         };
         let own = self.evidence.trials.iter().filter(is_alone);
         let example = own.min_by_key(|trial| {
-            (trial.failing() != Some(fault.signatures[0]), !trial.is_verified())
+            (
+                trial.failing() != Some(fault.signatures[0]),
+                !trial.is_verified(),
+                trial.row.iter().filter(|&&value| value != 0).count(),
+            )
         })?;
         let is_checked =
             |strength| self.check(fault, strength).is_some_and(|sweep| sweep.is_done());
@@ -221,7 +231,7 @@ impl Knowledge {
         };
         Some(Cause {
             when: fault.schema.choices().iter().map(term).collect(),
-            alternatives: self.alternatives(&fault.schema),
+            alternatives: self.alternatives(&fault.schema, self.space.clone()),
             certainty,
             qualified: false,
             example: example.row.clone(),
@@ -265,9 +275,8 @@ impl Knowledge {
         cause
     }
 
-    /// Other minimal schemas that the constraints put in exactly the rows that have `schema`.
-    fn alternatives(&self, schema: &Schema) -> Vec<Schema> {
-        let mut space = self.space.clone();
+    /// Other minimal schemas that are in exactly the rows of `space` that have `schema`.
+    fn alternatives(&self, schema: &Schema, mut space: Space) -> Vec<Schema> {
         let Some(row) = space.complete(schema) else { return Vec::new() };
         let levels = self.model.levels();
         let mut forces = |schema: &Schema, choice: Choice| {

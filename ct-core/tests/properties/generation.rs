@@ -223,7 +223,7 @@ fn rows_depend_only_on_the_model_and_the_settings() {
         Generator::default().generate(&model).unwrap().rows.iter().map(digits).collect();
     assert_eq!(
         rows.join(" "),
-        "0122001 0011210 2002000 1022111 1110010 2112100 2220211 3000011 3121100 2211001 1101201 3212200 0200101"
+        "0122001 0011210 2220211 2002000 3121100 1110010 0200101 1022111 3212200 1101201 3000011 2211001 2112100"
     );
 }
 

@@ -179,7 +179,10 @@ impl Report<'_> {
         let escapes: Vec<String> =
             cause.when.iter().filter_map(|term| self.escape_text(term, style)).collect();
         if !escapes.is_empty() && !style.features {
-            text += &line("passes with", &escapes.join(", or "));
+            text += &line(
+                if self.diagnosis.causes.len() == 1 { "passes with" } else { "passed with" },
+                &escapes.join(", or "),
+            );
         }
         text += &line(cause.failure.kind.name(), &excerpt(&cause.failure.message));
         for other in cause.other_failures.iter().take(ROWS_SHOWN) {
@@ -341,5 +344,5 @@ fn certainty_text(cause: &Cause) -> String {
         Certainty::Likely => "it failed with every value of the other factors",
         Certainty::Confirmed => "it failed with every pair of the other factors' values",
     };
-    format!("{checked}{}", if cause.qualified { " that could be tried on its own" } else { "" })
+    format!("{checked}{}", if cause.qualified { ", where nothing else was in the way" } else { "" })
 }

@@ -139,9 +139,9 @@ fn trial(suite: &'static Suite, case: &'static Case, request: &Request) -> Trial
         }
         match verdict {
             Err(_) if case::is_shown(&attempt) && case.known.is_none() && !output.is_empty() => {
-                Err(output.trim_matches('\n').into())
+                Err(format!("{}\n{}", output.trim_matches('\n'), suite.row_line(case.row)).into())
             }
-            Err(why) => Err(format!("{output}{why}").into()),
+            Err(why) => Err(format!("{output}{why}\n{}", suite.row_line(case.row)).into()),
             Ok(()) if attempt.outcome == Outcome::Unresolved => {
                 Ok(Completion::ignored_with("an assumption does not hold"))
             }
