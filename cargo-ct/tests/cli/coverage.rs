@@ -79,7 +79,9 @@ fn code_coverage_points_at_the_fault_and_trims_the_cases() {
     let kept = sandbox.ct("minimize --by-coverage sound");
     kept.exits(0).says("// sound: 2 of 12 cases").says("exact");
     sandbox.write("tests/it.rs", TESTS.replace("LIST", &kept.stdout).replace("t = 3", "t = 1"));
-    sandbox.ct("suspects sound").exits(0).says("3 of 3 cases passed");
+    // Each size that the two kept cases lack takes one more.
+    let cases = 2 + (1..=3).filter(|size| !kept.stdout.contains(&format!("size = {size}"))).count();
+    sandbox.ct("suspects sound").exits(0).says(&format!("{cases} of {cases} cases passed"));
     sandbox
         .ct("minimize --by-coverage priced")
         .exits(1)
