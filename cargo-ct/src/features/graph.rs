@@ -207,7 +207,7 @@ impl<'p> Graph<'p> {
 
     /// The row in which the factors of `features` are on.
     pub(super) fn row_of(&self, features: &Features) -> Row {
-        self.members.iter().map(|set| (!set.is_disjoint(features)).into()).collect()
+        self.members.iter().map(|set| ValueId::from(!set.is_disjoint(features))).collect()
     }
 
     /// What `cargo build` turns on.
