@@ -83,6 +83,9 @@ impl Constant {
         };
         match integer_range(target, 32) {
             Some(range) if range.contains(&number) => Ok(Self::Integer(number)),
+            None if target == "i128" || (target == "u128" && number >= 0) => {
+                Ok(Self::Integer(number))
+            }
             None if target == "f64" => Ok(Self::Float(number as f64)),
             _ => Err(format!("{number} may not fit `{target}`")),
         }

@@ -19,6 +19,11 @@ fn ordered(from: Size, to: Size) {
     assert!(from <= to);
 }
 
+#[combinatorial(size = [1, 2], shift = [-1, 0], require(size as u128 as i128 + shift as i128 > 0))]
+fn widened(size: u8, shift: i8) {
+    assert_ne!((size, shift), (1, -1));
+}
+
 const MAX: u8 = 200;
 
 #[combinatorial(
@@ -53,6 +58,7 @@ fn implied(a: bool, b: bool, c: bool) {
 fn constraints_leave_exactly_the_valid_rows() {
     assert_eq!(rows("arithmetic").len(), 9 + 1);
     assert_eq!(rows("as_in_rust").len(), 4 * 2 - 1);
+    assert_eq!(rows("widened"), ["1 0", "2 -1", "2 0"]);
     assert_eq!(rows("ordered").len(), 6 - 1);
     assert_eq!(
         rows("patterns"),
