@@ -37,6 +37,11 @@ pub(crate) struct Record {
     pub(crate) run: Run,
 }
 
+/// The rows that passed or failed.
+pub(crate) fn resolved(records: &[Record]) -> impl Iterator<Item = &Row> {
+    records.iter().filter(|record| record.outcome != Outcome::Unresolved).map(|record| &record.row)
+}
+
 /// Adds the cases among `records`, and their causes, to a history.
 pub(crate) fn remember(memory: Memory, model: &Model, records: &[Record], causes: &[Cause]) {
     let cases = records.iter().filter(|record| record.run != Run::Rerun);
@@ -147,13 +152,8 @@ impl<'s> Executor<'s> {
         diagnosis: Diagnosis,
         is_whole: bool,
     ) -> Report<'m> {
-        let resolved = self
-            .records
-            .iter()
-            .filter(|record| record.outcome != Outcome::Unresolved)
-            .map(|record| &record.row);
         let coverage = (!is_whole || diagnosis.skipped > 0)
-            .then(|| Coverage::measure(model, resolved, 1).ok())
+            .then(|| Coverage::measure(model, resolved(&self.records), 1).ok())
             .flatten();
         Report { coverage, ..Report::new(name, model, diagnosis, |row| self.system.replay(row)) }
     }

@@ -5,12 +5,12 @@ pub(crate) mod sample;
 pub(crate) mod tree;
 
 use anyhow::{Result, bail};
-use ct_core::{Coverage, Diagnosis, Generator, Model, Narrowing, Options, Outcome, Row, Schema};
+use ct_core::{Coverage, Diagnosis, Generator, Model, Narrowing, Options, Row, Schema};
 use ct_runtime::__shared::{Report, Style};
 use serde_json::{Value, json};
 
 use crate::cli::AnalyzeArgs;
-use crate::executor::Record;
+use crate::executor::{Record, resolved};
 use crate::pict::ModelFile;
 use crate::table::{self, Lookup};
 use crate::{Exit, publish, text_file};
@@ -91,10 +91,6 @@ pub(crate) fn run(args: &AnalyzeArgs) -> Result<Exit> {
         &publish::section(&args.report, &analysis.report, &records, false),
     )?;
     Ok(publish::exit(&analysis.report))
-}
-
-fn resolved(records: &[Record]) -> impl Iterator<Item = &Row> {
-    records.iter().filter(|record| record.outcome != Outcome::Unresolved).map(|record| &record.row)
 }
 
 /// Rows without a known cause that cover what the results do not, and that have not been tried.

@@ -1,7 +1,7 @@
 //! A package as a system whose rows are builds.
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
@@ -32,6 +32,12 @@ pub(super) struct Findings {
     pub(super) forced: BTreeSet<String>,
 }
 
+impl Builder<'_> {
+    pub(super) fn findings(&self) -> MutexGuard<'_, Findings> {
+        self.findings.lock().expect("nothing panics with the lock")
+    }
+}
+
 impl System for Builder<'_> {
     fn run(&self, row: &[ValueId], _: Run) -> Result<Attempt> {
         let mut command = crate::cargo::command();
@@ -58,7 +64,7 @@ impl System for Builder<'_> {
         {
             verdict.outcome = Outcome::Unresolved;
         }
-        let mut findings = self.findings.lock().expect("nothing panics with the lock");
+        let mut findings = self.findings();
         findings.refusals = verdict.refusals;
         findings.forced.extend(unasked);
         Ok(Attempt { outcome: verdict.outcome, log: verdict.log })

@@ -187,7 +187,7 @@ fn build_notes(builder: &Builder, metadata: &Metadata) -> Vec<String> {
         names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
     };
     let mut notes = Vec::new();
-    let forced = &builder.findings.lock().expect("nothing panics with the lock").forced;
+    let forced = &builder.findings().forced;
     if !forced.is_empty() {
         notes.push(format!(
             "cargo built {} although that was not asked for, so those builds did not test the package without it; \

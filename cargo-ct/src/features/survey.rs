@@ -112,7 +112,7 @@ impl<'a> Survey<'a> {
     /// Adds to the model what the build of `row` has shown to be out of reach. Returns whether it did.
     fn learn(&mut self, row: &Row) -> Result<bool> {
         let (graph, before) = (&self.builder.graph, self.model.constraints.len());
-        let findings = self.builder.findings.lock().expect("nothing panics with the lock");
+        let findings = self.builder.findings();
         let (refusals, forced) = (findings.refusals.clone(), findings.forced.clone());
         drop(findings);
         // Only a build that asked for nothing shows that a feature is on whatever is asked for.
@@ -205,7 +205,7 @@ impl<'a> Survey<'a> {
         // A target's `required-features` could ask for more, which a build with nothing else on would show.
         if let Some(example) = examples.first().filter(|_| !examples.contains(row)) {
             self.executor.run_one(example.clone(), Run::Rerun)?;
-            let findings = self.builder.findings.lock().expect("nothing panics with the lock");
+            let findings = self.builder.findings();
             if !findings
                 .refusals
                 .iter()

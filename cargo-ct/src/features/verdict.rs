@@ -133,17 +133,16 @@ fn excerpt(log: &str) -> String {
 
 /// The names of the tests that libtest or nextest reported as failed, sorted.
 fn failed_tests(log: &str) -> Vec<&str> {
-    let name = |line: &'_ str| -> Option<std::ops::Range<usize>> {
-        let by_libtest = line
-            .strip_prefix("test ")
-            .and_then(|rest| rest.strip_suffix(" ... FAILED"))
-            .or(line.strip_suffix(" --- FAILED"));
-        let by_nextest =
-            || line.trim_start().strip_prefix("FAIL [")?.split_whitespace().next_back();
-        let name = by_libtest.or_else(by_nextest)?;
-        line.rfind(name).map(|start| start..start + name.len())
-    };
-    Vec::from_iter(log.lines().filter_map(|line| Some(&line[name(line)?])).collect::<BTreeSet<_>>())
+    Vec::from_iter(log.lines().filter_map(failed_test).collect::<BTreeSet<_>>())
+}
+
+fn failed_test(line: &str) -> Option<&str> {
+    let by_libtest = line
+        .strip_prefix("test ")
+        .and_then(|rest| rest.strip_suffix(" ... FAILED"))
+        .or(line.strip_suffix(" --- FAILED"));
+    let by_nextest = || line.trim_start().strip_prefix("FAIL [")?.split_whitespace().next_back();
+    by_libtest.or_else(by_nextest)
 }
 
 fn is_nightly(error: &Diagnostic) -> bool {

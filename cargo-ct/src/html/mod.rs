@@ -7,7 +7,7 @@ use ct_runtime::__shared::{Report, Style};
 
 use crate::analyze::sample::Sample;
 use crate::analyze::tree::Tree;
-use crate::executor::Record;
+use crate::executor::{Record, resolved};
 
 /// The most cells that the table of rows has. Failures come first.
 const MAX_CELLS: usize = 50_000;
@@ -52,15 +52,9 @@ pub(crate) fn section(report: &Report, records: &[Record], features: bool) -> St
 
 /// The covered share after each run.
 fn curve(report: &Report, records: &[Record]) -> Option<String> {
-    let rows = || {
-        records
-            .iter()
-            .filter(|record| record.outcome != Outcome::Unresolved)
-            .map(|record| &record.row)
-    };
     let (covered, end) = (
-        Coverage::curve(report.model, rows()).ok()?,
-        Coverage::measure(report.model, rows(), 0).ok()?,
+        Coverage::curve(report.model, resolved(records)).ok()?,
+        Coverage::measure(report.model, resolved(records), 0).ok()?,
     );
     let (all, count) = (end.covered + end.missing, covered.len());
     let point = |(at, &covered): (usize, &usize)| {

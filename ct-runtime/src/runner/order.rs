@@ -12,9 +12,11 @@ pub(super) fn cases(
 ) -> Vec<(&'static Suite, &'static Case)> {
     let mut all = Vec::new();
     for &suite in suites {
-        let history = journal::memory(suite)
+        let history = heeds_history
+            .then(|| journal::memory(suite))
+            .flatten()
             .map(|memory| memory.history)
-            .filter(|history| heeds_history && !history.is_empty());
+            .filter(|history| !history.is_empty());
         let Some(history) = history else {
             all.extend(suite.cases.iter().map(|case| (false, suite, case)));
             continue;
