@@ -51,7 +51,7 @@ pub(crate) fn selected<'m>(metadata: &'m Metadata, args: &PackageArgs) -> Result
 
 /// The end of a message about a name that is none of `known`.
 pub(crate) fn hint<'k>(typed: &str, known: impl IntoIterator<Item = &'k str>) -> String {
-    ct_core::nearest_name(typed, known)
+    ct_text::nearest_name(typed, known)
         .map(|name| format!("; did you mean `{name}`?"))
         .unwrap_or_default()
 }

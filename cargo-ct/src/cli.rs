@@ -242,7 +242,7 @@ pub(crate) struct RunArgs {
     #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
     pub(crate) jobs: u16,
     /// Fail a run that takes longer, such as 30s
-    #[arg(long, value_name = "TIME", value_parser = ct_core::parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = ct_text::parse_duration)]
     pub(crate) timeout: Option<Duration>,
     /// An exit status that means "skipped"
     #[arg(long, value_name = "N", value_delimiter = ',')]

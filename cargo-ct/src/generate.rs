@@ -54,7 +54,9 @@ pub(crate) fn rows(
     let model =
         args.extend.as_deref().map_or(Ok(file.model.clone()), |path| with_rows(file, path))?;
     let array = Generator { purpose, ..generator.clone() }.generate(&model)?;
-    model.inseparable_text(&array.inseparable).into_iter().for_each(crate::console::warn);
+    ct_text::describe_inseparable(&model, &array.inseparable)
+        .into_iter()
+        .for_each(crate::console::warn);
     if is_told {
         let verdict = if array.is_optimal() { ", so this is optimal" } else { "" };
         eprintln!(

@@ -8,6 +8,7 @@ mod executor;
 mod features;
 mod generate;
 mod html;
+mod kind;
 mod minimize;
 mod pict;
 mod publish;

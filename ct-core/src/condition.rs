@@ -20,12 +20,16 @@ use crate::{FactorId, Schema, ValueId};
 #[derive(Clone, Debug)]
 pub struct Condition(Arc<Node<Condition>>);
 
-/// One operator of a condition, over parts of type `P`.
+/// One operator of a [`Condition`], over parts of type `P`. See [`Condition::nodes`].
 #[derive(Clone, Debug)]
-pub(crate) enum Node<P> {
+pub enum Node<P> {
+    /// The factor has one of these values.
     OneOf(FactorId, Vec<ValueId>),
+    /// The part does not hold.
     Not(P),
+    /// Every part holds.
     All(Vec<P>),
+    /// Some part holds.
     Any(Vec<P>),
 }
 
@@ -109,7 +113,7 @@ impl Condition {
     }
 
     /// The distinct nodes, each after its parts, which it names by position. The last is the whole.
-    pub(crate) fn nodes(&self) -> Vec<Node<usize>> {
+    pub fn nodes(&self) -> Vec<Node<usize>> {
         type Positions = BTreeMap<usize, usize>;
         fn visit(of: &Condition, nodes: &mut Vec<Node<usize>>, seen: &mut Positions) -> usize {
             let address = Arc::as_ptr(&of.0).addr();

@@ -6,6 +6,7 @@ use crate::{Error, Model, Row, Schema};
 
 /// The tuples that some rows cover, of those that a model asks for and some valid row contains.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Coverage {
     /// How many are in one of the rows.
     pub covered: usize,

@@ -4,6 +4,7 @@ use crate::{FactorId, Failure, Row, Schema, ValueId};
 
 /// What the runs so far show.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Diagnosis {
     /// The verdict in a word.
     pub status: Status,
@@ -29,6 +30,7 @@ pub struct Diagnosis {
 
 /// A [`Diagnosis`] in a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Status {
     /// Nothing failed.
     Passed,
@@ -42,6 +44,7 @@ pub enum Status {
 
 /// How well a cause was checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Certainty {
     /// No row that has it passed.
     Suspected,
@@ -55,6 +58,7 @@ pub enum Certainty {
 
 /// Minimal failure-causing schemas that fail alike and differ only in some factors' values.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Cause {
     /// A row fails when it meets all of these. With none, every row tried failed.
     pub when: Vec<Term>,
@@ -76,6 +80,7 @@ pub struct Cause {
 
 /// One factor's share in a [`Cause`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Term {
     /// The factor.
     pub factor: FactorId,
@@ -87,6 +92,7 @@ pub struct Term {
 
 /// A failing row without a cause.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Unexplained {
     /// The row.
     pub row: Row,
@@ -98,6 +104,7 @@ pub struct Unexplained {
 
 /// Schemas of a failing row that are in no passing row and hold no cause, given by their borders.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Pending {
     /// Each is a part of this.
     pub largest: Schema,
@@ -107,6 +114,7 @@ pub struct Pending {
 
 /// A row that both passed and failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Unsteady {
     /// The row.
     pub row: Row,
@@ -118,6 +126,7 @@ pub struct Unsteady {
 
 /// How the outcomes of an [`Unsteady`] row differed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pattern {
     /// Runs of the same kind disagreed.
     Flaky,
@@ -139,6 +148,17 @@ impl Status {
     }
 }
 
+impl Pattern {
+    /// Words that stand for it, and that later releases keep.
+    pub fn name(self) -> &'static str {
+        match self {
+            Pattern::Flaky => "flaky",
+            Pattern::PassesAlone => "passes alone",
+            Pattern::FailsAlone => "fails alone",
+        }
+    }
+}
+
 impl Certainty {
     /// Its name in reports.
     pub fn name(self) -> &'static str {
@@ -152,6 +172,25 @@ impl Certainty {
 }
 
 impl Cause {
+    /// A cause that is known by other means than narrowing. `example` has `schema`, and fails so.
+    pub fn new(schema: &Schema, certainty: Certainty, example: Row, failure: Failure) -> Self {
+        let term = |choice: &crate::Choice| Term {
+            factor: choice.factor,
+            failing: vec![choice.value],
+            passing: Vec::new(),
+        };
+        Cause {
+            when: schema.choices().iter().map(term).collect(),
+            alternatives: Vec::new(),
+            certainty,
+            qualified: false,
+            example,
+            failure,
+            other_failures: Vec::new(),
+            cases: 0,
+        }
+    }
+
     /// Whether `row` has this cause.
     pub fn is_in(&self, row: &[ValueId]) -> bool {
         self.when.iter().all(|term| term.failing.contains(&row[term.factor]))

@@ -4,6 +4,7 @@ use std::fmt;
 
 /// Why a model cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Error {
     /// A factor, strength or index is out of range. The text says which.
     Malformed(String),

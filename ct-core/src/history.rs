@@ -1,6 +1,5 @@
 //! What earlier runs say about where the next failure is (after Kawabata and Mizuno).
 
-use crate::wire::{Reader, Writer};
 use crate::{Cause, Choice, Model, Row, Schema, SortOnce, order};
 
 /// What is left of the counts after each run.
@@ -17,25 +16,52 @@ const MAX_CAUSES: usize = 20;
 /// How much more than another value one weighs that is in every failure.
 const EMPHASIS: f64 = 8.0;
 
-/// Begins the text. Any other is not ours, or is outdated.
-const FORMAT: &str = "ct history 1\n";
-
-/// A factor's name and a value's label, which outlast edits to the model.
-type Named = (String, String);
-
-/// The failures of earlier runs of one test. It only ever reorders and adds rows.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct History {
-    /// For each value, sorted, the faded number of runs in which it was to blame for a failure.
-    blame: Vec<(Named, f64)>,
-    /// The faded number of runs with a failure.
-    failing_runs: f64,
-    /// Recent causes, the latest first, each with the number of runs in which it has passed since.
-    causes: Vec<(Vec<Named>, usize)>,
+/// A factor's value by its name and label, which outlast edits to the model.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NamedValue {
+    /// The factor's name.
+    pub factor: String,
+    /// The value's label.
+    pub label: String,
 }
 
-fn named(model: &Model, choice: Choice) -> Named {
-    (model.factors[choice.factor].name.clone(), model.value(choice).label.clone())
+/// How often a value was to blame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Blame {
+    /// The value.
+    pub value: NamedValue,
+    /// The faded number of runs in which it was to blame for a failure.
+    pub runs: f64,
+}
+
+/// A cause that an earlier run found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RecentCause {
+    /// Its values.
+    pub values: Vec<NamedValue>,
+    /// In how many runs it has passed since.
+    pub passes: usize,
+}
+
+/// The failures of earlier runs of one test. It only ever reorders and adds rows.
+///
+/// Its fields are public so that a caller can store it between runs.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct History {
+    /// The values that were to blame, in their order.
+    pub blame: Vec<Blame>,
+    /// The faded number of runs with a failure.
+    pub failing_runs: f64,
+    /// Recent causes, the latest first.
+    pub causes: Vec<RecentCause>,
+}
+
+fn named(model: &Model, choice: Choice) -> NamedValue {
+    NamedValue {
+        factor: model.factors[choice.factor].name.clone(),
+        label: model.value(choice).label.clone(),
+    }
 }
 
 impl History {
@@ -66,10 +92,10 @@ impl History {
             for (value, share) in (0..).zip(shares) {
                 let name = named(model, Choice { factor, value });
                 let count = FADING * self.blame_of(&name) + share;
-                blame.extend((count >= 0.01).then_some((name, count)));
+                blame.extend((count >= 0.01).then_some(Blame { value: name, runs: count }));
             }
         }
-        blame.order_by(&|a, b| a.0.cmp(&b.0));
+        blame.order_by(&|a, b| a.value.cmp(&b.value));
 
         let mut recent: Vec<(Schema, usize)> =
             found.into_iter().map(|schema| (schema, 0)).collect();
@@ -79,8 +105,9 @@ impl History {
                 recent.push((schema, passes));
             }
         }
-        let spell = |(schema, passes): (Schema, usize)| {
-            (schema.choices().iter().map(|&choice| named(model, choice)).collect(), passes)
+        let spell = |(schema, passes): (Schema, usize)| RecentCause {
+            values: schema.choices().iter().map(|&choice| named(model, choice)).collect(),
+            passes,
         };
         let failing_runs = FADING * self.failing_runs + f64::from(!failing.is_empty());
         *self = History {
@@ -90,8 +117,10 @@ impl History {
         };
     }
 
-    fn blame_of(&self, name: &Named) -> f64 {
-        self.blame.binary_search_by(|(other, _)| other.cmp(name)).map_or(0.0, |at| self.blame[at].1)
+    fn blame_of(&self, name: &NamedValue) -> f64 {
+        self.blame
+            .binary_search_by(|other| other.value.cmp(name))
+            .map_or(0.0, |at| self.blame[at].runs)
     }
 
     /// The probability that the next failure needs `choice`: by Bayes' rule, from a prior that is
@@ -104,7 +133,7 @@ impl History {
 
     /// The recent causes that `model` still has the values for.
     fn recent(&self, model: &Model) -> Vec<(Schema, usize)> {
-        let choice = |(name, label): &Named| {
+        let choice = |NamedValue { factor: name, label }: &NamedValue| {
             let factor = model.factors.iter().position(|factor| factor.name == *name)?;
             Some(Choice {
                 factor,
@@ -115,8 +144,8 @@ impl History {
         };
         self.causes
             .iter()
-            .filter_map(|(names, passes)| {
-                Some((names.iter().map(choice).collect::<Option<_>>()?, *passes))
+            .filter_map(|RecentCause { values, passes }| {
+                Some((values.iter().map(choice).collect::<Option<_>>()?, *passes))
             })
             .collect()
     }
@@ -169,36 +198,5 @@ impl History {
         );
         order.order_by_key(|&at| !live.iter().any(|cause| cause.is_in(&rows[at])));
         order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect()
-    }
-
-    /// This history as text for [`History::decode`].
-    pub fn encode(&self) -> String {
-        let mut out = Writer(FORMAT.into());
-        let thousandths = |count: f64| (count * 1000.0) as usize;
-        let name = |out: &mut Writer, (name, label): &Named| {
-            [name, label].iter().for_each(|text| out.text(text))
-        };
-        out.number(thousandths(self.failing_runs));
-        out.list(&self.blame, |out, (named, count)| {
-            name(out, named);
-            out.number(thousandths(*count));
-        });
-        out.list(&self.causes, |out, (names, passes)| {
-            out.list(names, name);
-            out.number(*passes);
-        });
-        out.0
-    }
-
-    /// The history that [`History::encode`] wrote as `text`, or `None` if it is damaged or outdated.
-    pub fn decode(text: &str) -> Option<History> {
-        let input = &mut Reader(text.strip_prefix(FORMAT)?);
-        let count = |input: &mut Reader| Some(f64::from(input.number::<u16>()?) / 1000.0);
-        let name = |input: &mut Reader| Some((input.text()?, input.text()?));
-        Some(History {
-            failing_runs: count(input)?,
-            blame: input.list(|input| Some((name(input)?, count(input)?)))?,
-            causes: input.list(|input| Some((input.list(name)?, input.number::<u8>()?.into())))?,
-        })
     }
 }

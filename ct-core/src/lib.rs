@@ -27,12 +27,10 @@ mod condition;
 mod coverage;
 mod diagnosis;
 mod dice;
-mod duration;
 mod error;
 mod generate;
 mod history;
 mod model;
-mod naming;
 mod narrow;
 mod order;
 mod outcome;
@@ -40,22 +38,18 @@ mod schema;
 mod solve;
 mod sorting;
 mod tuples;
-mod wire;
 
-pub use condition::Condition;
+pub use condition::{Condition, Node};
 pub use coverage::Coverage;
 pub use diagnosis::{
     Cause, Certainty, Diagnosis, Pattern, Pending, Status, Term, Unexplained, Unsteady,
 };
-pub use duration::parse_duration;
 pub use error::Error;
 pub use generate::{Array, Generator, Inseparable, MAX_ROWS, Purpose};
-pub use history::History;
+pub use history::{Blame, History, NamedValue, RecentCause};
 pub use model::{Factor, Group, MAX_FACTORS, MAX_STRENGTH, MAX_VALUES, Model, Space, Value};
-pub use naming::nearest_name;
 pub use narrow::{Level, Narrowing, Options, Run, Strategy};
 pub use outcome::{Failure, Kind, Outcome};
 pub use schema::{Choice, FactorId, Row, Schema, ValueId};
-#[doc(hidden)]
-pub use sorting::SortOnce;
+use sorting::SortOnce;
 pub use tuples::MAX_TUPLES;

@@ -25,45 +25,36 @@ pub struct Failure {
 
 /// The broad class of a [`Failure`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Kind {
-    /// A test panicked.
+    /// It panicked.
     Panic,
-    /// A test returned an error, or a command an error status.
+    /// It returned an error, or an error status.
     Error,
-    /// The process died.
+    /// It died.
     Crash,
     /// It ran past its time limit.
     Timeout,
-    /// A package did not compile.
-    Build,
-    /// A package's tests failed.
-    Test,
-    /// A package refused its features with its own `compile_error!`.
-    Guard,
-    /// A package needs a nightly compiler.
-    Nightly,
+    /// A class that the caller tells apart, under a name of its own.
+    Other(&'static str),
 }
 
 impl Kind {
-    const NAMES: [(Kind, &'static str); 8] = [
-        (Kind::Panic, "panic"),
-        (Kind::Error, "error"),
-        (Kind::Crash, "crash"),
-        (Kind::Timeout, "timeout"),
-        (Kind::Build, "build"),
-        (Kind::Test, "test"),
-        (Kind::Guard, "guard"),
-        (Kind::Nightly, "nightly"),
-    ];
-
-    /// Its name in reports.
+    /// A word that stands for it, and that later releases keep.
     pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].1
+        match self {
+            Kind::Panic => "panic",
+            Kind::Error => "error",
+            Kind::Crash => "crash",
+            Kind::Timeout => "timeout",
+            Kind::Other(name) => name,
+        }
     }
 
-    /// The kind that has this [`name`](Kind::name).
+    /// The kind that has this [`name`](Kind::name), unless it is a [`Kind::Other`].
     pub fn named(name: &str) -> Option<Kind> {
-        Self::NAMES.iter().find(|(_, known)| *known == name).map(|(kind, _)| *kind)
+        let kinds = [Kind::Panic, Kind::Error, Kind::Crash, Kind::Timeout];
+        kinds.into_iter().find(|kind| kind.name() == name)
     }
 }
 

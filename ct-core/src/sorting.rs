@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 /// Stable sorts that share one instance of the standard library's.
-pub trait SortOnce<T> {
+pub(crate) trait SortOnce<T> {
     /// Like `sort_by`.
     fn order_by(&mut self, compare: &dyn Fn(&T, &T) -> Ordering);
 

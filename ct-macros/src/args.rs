@@ -179,7 +179,7 @@ impl Args {
             ("flaky", None) => self.running.flaky = true,
             ("timeout", Some([limit])) => {
                 let parsed =
-                    ct_core::parse_duration(&syn::parse2::<LitStr>(limit.clone())?.value());
+                    ct_text::parse_duration(&syn::parse2::<LitStr>(limit.clone())?.value());
                 self.running.timeout = Some(parsed.or_else(|why| error(limit, why))?);
                 self.running.isolate = Some(name.clone());
             }

@@ -3,7 +3,7 @@
 //! An arithmetic expression becomes the list of the values that it can have, each with the
 //! condition under which it has it. Equal values merge, so a long sum stays small.
 
-use ct_core::{Condition, FactorId, SortOnce};
+use ct_core::{Condition, FactorId};
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 use syn::parse::ParseStream;
@@ -333,7 +333,7 @@ fn merge(mut cases: Cases) -> Cases {
         (Constant::Float(a), Constant::Float(b)) => a.total_cmp(b),
         _ => a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal),
     };
-    cases.order_by(&|a, b| order(&a.0, &b.0));
+    cases.sort_by(|a, b| order(&a.0, &b.0));
     let merged = |same: &[(Constant, Condition)]| {
         (same[0].0.clone(), Condition::any(same.iter().map(|(_, when)| when.clone())))
     };

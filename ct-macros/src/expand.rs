@@ -1,6 +1,6 @@
 //! The inside of a test's module: one static that describes it, and one short test for each case.
 
-use ct_core::{FactorId, Level, Schema, SortOnce, ValueId};
+use ct_core::{FactorId, Level, Schema, ValueId};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -60,7 +60,8 @@ pub(crate) fn tests(plan: &Plan, args: &Args, function: &Function) -> Result<Tok
 }
 
 fn case_name(plan: &Plan, at: usize, case: &Case) -> String {
-    let (number, slug) = (format!("case_{:03}", at + 1), plan.model.slug(&case.row, SLUG_LENGTH));
+    let (number, slug) =
+        (format!("case_{:03}", at + 1), ct_text::slug(&plan.model, &case.row, SLUG_LENGTH));
     let parts = [&*number, if case.known.is_some() { "known" } else { "" }, &slug];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")
 }
@@ -94,7 +95,7 @@ fn suite(
     } else {
         quote!(#private::Body::Sync(|__ct_row| #call))
     };
-    let (model, seed, running) = (plan.model.encode(), plan.seed, &args.running);
+    let (model, seed, running) = (ct_text::encode_model(&plan.model), plan.seed, &args.running);
     let (isolate, serial, flaky, ignored) =
         (running.isolate.is_some(), running.serial, running.flaky, function.ignore.is_some());
     let timeout =
@@ -199,7 +200,7 @@ fn call(plan: &Plan, function: &Function, private: &TokenStream) -> Result<Token
     }
     instances
         .extend(plan.cases.iter().map(|case| Schema::of_row(&case.row, statics.iter().copied())));
-    instances.order();
+    instances.sort();
     instances.dedup();
     let arms = instances.iter().map(|fixed| {
         let (values, call) = (

@@ -1,6 +1,6 @@
 //! The factors of a test: which values go with which parameter.
 
-use ct_core::{FactorId, SortOnce, ValueId};
+use ct_core::{FactorId, ValueId};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -391,7 +391,7 @@ fn add_invalid(factor: &mut Factor, list: &TokenStream) -> syn::Result<()> {
             None => factor.values.push(Value { is_invalid: true, ..value }),
         }
     }
-    factor.values.order_by_key(|value| value.is_invalid);
+    factor.values.sort_by_key(|value| value.is_invalid);
     Ok(())
 }
 
@@ -405,7 +405,7 @@ fn resolve_cfg(mut values: Vec<Value>, answers: &mut Answers) -> Result<Vec<Valu
 /// Refuses a label that two present values have.
 fn without_twins(values: Vec<Value>) -> syn::Result<Vec<Value>> {
     let mut present: Vec<&Value> = values.iter().filter(|value| value.is_present).collect();
-    present.order_by(&|a, b| a.label.cmp(&b.label));
+    present.sort_by(|a, b| a.label.cmp(&b.label));
     match present.windows(2).find(|pair| pair[0].label == pair[1].label).map(|pair| pair[1]) {
         Some(twin) => error(&twin.tokens, format!("`{}` is listed twice", twin.label)),
         None => Ok(values),

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use ct_core::{
     Array, Choice, Condition, Error, Generator, Group, MAX_STRENGTH, Model, Purpose, Row, Schema,
-    SortOnce, Space,
+    Space,
 };
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -74,7 +74,7 @@ impl Plan {
                 cases.extend(known_row(&model, &args.rules, at).map(|row| Case { row, known }));
             }
         }
-        let caveat = model.inseparable_text(&inseparable);
+        let caveat = ct_text::describe_inseparable(&model, &inseparable);
         Ok(Plan { factors, model, cases, seed, caveat })
     }
 }
@@ -107,7 +107,7 @@ fn build(args: &Args, factors: &Factors) -> Result<Model> {
     let named = |names: &[TokenStream]| -> Result<Vec<_>> {
         let mut ids =
             names.iter().map(|name| factors.get_all(name)).collect::<Result<Vec<_>>>()?.concat();
-        ids.order();
+        ids.sort();
         ids.dedup();
         Ok(ids)
     };
@@ -265,7 +265,8 @@ fn variable<N: std::str::FromStr>(variable: &str, place: &syn::Ident) -> Result<
 fn remembered(model: &Model, generator: &Generator) -> std::result::Result<Array, Error> {
     const CAPACITY: usize = 256;
     static ARRAYS: Mutex<Vec<(String, Generator, Array)>> = Mutex::new(Vec::new());
-    let (mut arrays, key) = (ARRAYS.lock().unwrap_or_else(PoisonError::into_inner), model.encode());
+    let (mut arrays, key) =
+        (ARRAYS.lock().unwrap_or_else(PoisonError::into_inner), ct_text::encode_model(model));
     if let Some((.., array)) =
         arrays.iter().find(|(known, settings, _)| *known == key && settings == generator)
     {

@@ -135,7 +135,7 @@ pub(crate) fn suggestion<'k>(
 ) -> String {
     const LISTED: usize = 8;
     let known: Vec<&str> = known.into_iter().collect();
-    if let Some(name) = ct_core::nearest_name(typed, known.iter().copied()) {
+    if let Some(name) = ct_text::nearest_name(typed, known.iter().copied()) {
         return format!("did you mean `{name}`?");
     }
     let listed: Vec<String> = known.iter().take(LISTED).map(|name| format!("`{name}`")).collect();

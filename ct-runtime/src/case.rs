@@ -94,7 +94,10 @@ impl Suite {
 
     /// The values of a failing case, which its name may have no room for.
     pub(crate) fn row_line(&self, row: &[ValueId]) -> String {
-        format!("row: {}", self.model().describe(&ct_core::Schema::of_row(row, 0..row.len())))
+        format!(
+            "row: {}",
+            ct_text::describe(&self.model(), &ct_core::Schema::of_row(row, 0..row.len()))
+        )
     }
 
     /// Runs a case in a process of its own.

@@ -5,9 +5,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use ct_core::{
-    Cause, Coverage, Kind, Level, Narrowing, Options, Outcome, Run, Schema, SortOnce, Status,
-};
+use ct_core::{Cause, Coverage, Kind, Level, Narrowing, Options, Outcome, Run, Schema, Status};
 
 use crate::isolate::{self, Purpose};
 use crate::ledger::{Ledger, Record};
@@ -73,7 +71,7 @@ pub(crate) fn conclude(
         Narrowing::new(&model, options).expect("the model was checked at expansion");
     // In the order of their rows, so that the order in which threads finished does not matter.
     let mut known: Vec<&Record> = ledger.records.iter().collect();
-    known.order_by_key(|record| {
+    known.sort_by_key(|record| {
         (record.run == Run::Rerun, (record.run != Run::Rerun).then_some(&record.row))
     });
     known
@@ -112,7 +110,7 @@ pub(crate) fn conclude(
     }
     let mut schemas: Vec<Schema> =
         report.diagnosis.causes.iter().flat_map(Cause::schemas).collect();
-    schemas.order();
+    schemas.sort();
     let gist = format!("{schemas:?}");
     if is_seen && !has_passed {
         if START.variable("NEXTEST_RUN_ID").is_some() && ledger.cases().count() < suite.array_size()

@@ -84,7 +84,7 @@ pub fn row_name() -> String {
     let function = suite.name().rsplit([':', '#']).next().unwrap_or_default();
     format!(
         "{function}-{}-{:010x}",
-        model.slug(&current.row, 80),
+        ct_text::slug(&model, &current.row, 80),
         (hash ^ hash >> 40) & 0xff_ffff_ffff
     )
 }

@@ -46,7 +46,7 @@ impl Description {
             };
             Some(Description {
                 name: name.clone(),
-                model: Model::decode(model)?,
+                model: ct_text::decode_model(model)?,
                 cases: cases
                     .chunks_exact(2)
                     .map(|case| Some((case[0].clone(), parse_row(&case[1])?)))
@@ -59,7 +59,7 @@ impl Description {
             })
         };
         let mut all: Vec<Description> = output.lines().filter_map(parse).collect();
-        ct_core::SortOnce::order_by(&mut all[..], &|a, b| a.name.cmp(&b.name));
+        all.sort_by(|a, b| a.name.cmp(&b.name));
         all
     }
 

@@ -8,7 +8,6 @@ use crate::journal::Journal;
 use crate::ledger::Ledger;
 use crate::start::START;
 use crate::suite::Suite;
-use ct_core::SortOnce;
 
 type Ledgers = Vec<(&'static Suite, Ledger)>;
 
@@ -53,7 +52,7 @@ fn finish(suite: &'static Suite, own: &mut Ledger, harness: Harness, is_last_cha
         Journal::open(suite).and_then(|journal| Some((journal.exchange(own).ok()?, journal)));
     let all = journal.as_ref().map_or(&*own, |(all, _)| all);
     let mut rows: Vec<_> = all.cases().map(|record| &record.row).collect();
-    rows.order();
+    rows.sort();
     let is_complete = suite.cases[..suite.array_size()]
         .iter()
         .all(|case| rows.binary_search_by(|row| row[..].cmp(case.row)).is_ok());

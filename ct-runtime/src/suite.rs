@@ -105,7 +105,7 @@ impl Suite {
     }
 
     pub(crate) fn model(&self) -> Model {
-        Model::decode(self.model).expect("the macros and the runtime are of one version")
+        ct_text::decode_model(self.model).expect("the macros and the runtime are of one version")
     }
 
     pub(crate) fn timeout(&self) -> Option<Duration> {

@@ -6,7 +6,7 @@ use ct_runtime::__private::Registration;
 pub(crate) fn rows(function: &str) -> Vec<String> {
     let mut suites = inventory::iter::<Registration>().map(|entry| entry.0);
     let suite = suites.find(|suite| suite.module.ends_with(&format!("::{function}"))).unwrap();
-    let model = ct_core::Model::decode(suite.model).unwrap();
+    let model = ct_text::decode_model(suite.model).unwrap();
     let labels = |row| model.labels(row).map(|(_, label)| label).collect::<Vec<_>>().join(" ");
     let mut rows: Vec<String> = suite.cases.iter().map(|case| labels(case.row)).collect();
     rows.sort();

@@ -116,7 +116,8 @@ fn completing(model: &Model, diagnosis: &Diagnosis, records: &[Record]) -> Vec<R
 
 impl Analysis<'_> {
     fn text(&self) -> String {
-        let (model, Coverage { covered, missing, examples }) = (self.report.model, &self.coverage);
+        let (model, Coverage { covered, missing, examples, .. }) =
+            (self.report.model, &self.coverage);
         let section = |title: &str, lines: Vec<String>| {
             lines.iter().fold(String::new(), |text, line| {
                 format!(
@@ -136,7 +137,7 @@ impl Analysis<'_> {
             examples
                 .iter()
                 .take(MISSING_SHOWN)
-                .map(|schema| format!("missing: {}", model.describe(schema))),
+                .map(|schema| format!("missing: {}", ct_text::describe(model, schema))),
         );
         coverage.extend(
             (*missing > MISSING_SHOWN).then(|| format!("and {} more", missing - MISSING_SHOWN)),
@@ -145,7 +146,7 @@ impl Analysis<'_> {
             format!(
                 "{:.2}  {} ({} failed, {} passed)",
                 each.score,
-                model.describe(&each.schema),
+                ct_text::describe(model, &each.schema),
                 each.failed,
                 each.passed
             )
@@ -156,7 +157,7 @@ impl Analysis<'_> {
             .pending
             .iter()
             .flat_map(|pending| &pending.smallest)
-            .map(|schema| model.describe(schema));
+            .map(|schema| ct_text::describe(model, schema));
         let has_failures = !self.suspects.is_empty();
         let names =
             model.factors.iter().map(|factor| factor.name.as_str()).collect::<Vec<_>>().join("\t");

@@ -68,7 +68,12 @@ impl Tree {
         *text +=
             &format!("{:1$}{label}: {2} of {3} fail\n", "", 2 * depth, self.failed, self.total);
         if let Some((choice, sides)) = &self.split {
-            sides[0].write(model, &model.describe(&Schema::from_iter([*choice])), depth + 1, text);
+            sides[0].write(
+                model,
+                &ct_text::describe(model, &Schema::from_iter([*choice])),
+                depth + 1,
+                text,
+            );
             sides[1].write(
                 model,
                 &format!("{} ≠ {}", model.factors[choice.factor].name, model.value(*choice).label),

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use ct_core::{
-    Cause, Certainty, Choice, Condition, Diagnosis, Failure, History, Kind, Level, Model, Outcome,
-    Row, Run, Schema, Status, Term,
+    Cause, Certainty, Condition, Diagnosis, History, Kind, Level, Model, Outcome, Row, Run, Schema,
+    Status,
 };
 
 use super::builder::Builder;
@@ -144,7 +144,7 @@ impl<'a> Survey<'a> {
             .find(|record| record.row == *row)
             .and_then(|record| record.outcome.failure());
         let (Some(failure), [feature]) = (
-            failure.filter(|failure| failure.kind == Kind::Nightly).cloned(),
+            failure.filter(|failure| failure.kind == crate::kind::NIGHTLY).cloned(),
             &graph.requested(row)[..],
         ) else {
             return;
@@ -161,7 +161,7 @@ impl<'a> Survey<'a> {
         let is_to_blame = passing().next().is_some()
             && (0..row.len()).all(|id| row[id] != ON || has_built(id) != (id == factor));
         if is_to_blame && self.constrain(!Condition::is(factor, ON)) {
-            self.guards.push(cause(
+            self.guards.push(Cause::new(
                 &Schema::new([(factor, ON)]),
                 Certainty::Suspected,
                 row.clone(),
@@ -216,7 +216,7 @@ impl<'a> Survey<'a> {
         }
         if self.constrain(!condition) {
             let declared = |(schema, example)| {
-                cause(schema, Certainty::Declared, example, refusal.failure.clone())
+                Cause::new(schema, Certainty::Declared, example, refusal.failure.clone())
             };
             self.guards.extend(schemas.iter().zip(examples).map(declared));
         }
@@ -242,10 +242,9 @@ impl<'a> Survey<'a> {
             let is_implied =
                 |other: &Cause| other.when.iter().all(|term| guard.when.contains(term));
             if !diagnosis.causes.iter().any(is_implied) {
-                diagnosis.causes.push(Cause {
-                    cases: failed.iter().filter(|row| guard.is_in(row)).count(),
-                    ..guard.clone()
-                });
+                let mut cause = guard.clone();
+                cause.cases = failed.iter().filter(|row| guard.is_in(row)).count();
+                diagnosis.causes.push(cause);
             }
         }
         if !failed.is_empty() && matches!(diagnosis.status, Status::Passed | Status::Incomplete) {
@@ -257,26 +256,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn cause(schema: &Schema, certainty: Certainty, example: Row, failure: Failure) -> Cause {
-    let term = |choice: &Choice| Term {
-        factor: choice.factor,
-        failing: vec![choice.value],
-        passing: Vec::new(),
-    };
-    let when = schema.choices().iter().map(term).collect();
-    Cause {
-        when,
-        alternatives: Vec::new(),
-        certainty,
-        qualified: false,
-        example,
-        failure,
-        other_failures: Vec::new(),
-        cases: 0,
-    }
-}
-
 /// Whether a failure of this kind is one that the package means.
 pub(super) fn is_deliberate(kind: Kind) -> bool {
-    matches!(kind, Kind::Guard | Kind::Nightly)
+    matches!(kind, crate::kind::GUARD | crate::kind::NIGHTLY)
 }

@@ -93,7 +93,10 @@ pub(super) fn read(finished: &Finished, package: &Package, speaks_json: bool) ->
     } else if let Some((_, error)) =
         errors.iter().find(|(_, error)| is_nightly(error)).or(errors.first())
     {
-        Outcome::Fail(failure(if is_nightly(error) { Kind::Nightly } else { Kind::Build }, error))
+        Outcome::Fail(failure(
+            if is_nightly(error) { crate::kind::NIGHTLY } else { crate::kind::BUILD },
+            error,
+        ))
     } else if !tests.is_empty() {
         let panic: Vec<&str> = log
             .lines()
@@ -102,7 +105,7 @@ pub(super) fn read(finished: &Finished, package: &Package, speaks_json: bool) ->
             .take(4)
             .collect();
         Outcome::fail(
-            Kind::Test,
+            crate::kind::TEST,
             tests.join(", "),
             format!("failed: {}\n{}", tests.join(", "), panic.join("\n")),
         )
@@ -113,7 +116,7 @@ pub(super) fn read(finished: &Finished, package: &Package, speaks_json: bool) ->
         || (!speaks_json && stderr.contains("Finished"))
     {
         let (kind, message) =
-            (if has_compiled { Kind::Test } else { Kind::Build }, excerpt(&stderr));
+            (if has_compiled { crate::kind::TEST } else { crate::kind::BUILD }, excerpt(&stderr));
         Outcome::fail(kind, message.lines().next().unwrap_or_default(), &message)
     } else {
         bail!("cargo failed, and not because of the features:\n{}", excerpt(&stderr));
@@ -172,7 +175,11 @@ fn refusal(error: &Diagnostic) -> Option<Refusal> {
         && written
             .split_once('!')
             .is_some_and(|(name, _)| name.trim_end().rsplit("::").next() == Some("compile_error"));
-    let kind = if is_guard { Kind::Guard } else { is_nightly(error).then_some(Kind::Nightly)? };
+    let kind = if is_guard {
+        crate::kind::GUARD
+    } else {
+        is_nightly(error).then_some(crate::kind::NIGHTLY)?
+    };
     Some(Refusal {
         failure: failure(kind, error),
         file: span.file_name.clone(),

@@ -37,7 +37,7 @@ pub(super) fn draw(report: &Report, sample: &Sample) -> String {
     shown.truncate(MAX_VALUES);
     let is_labelled = shown.len() <= MAX_LABELLED;
     let (cell, margin) = if is_labelled { (18, 170) } else { (5, 110) };
-    let name = |choice: Choice| model.describe(&Schema::from_iter([choice]));
+    let name = |choice: Choice| ct_text::describe(model, &Schema::from_iter([choice]));
 
     // One path for each state keeps the page small.
     let (mut paths, mut marks) = ([const { String::new() }; 4], String::new());

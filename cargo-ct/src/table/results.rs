@@ -59,7 +59,7 @@ impl Table<'_> {
                         stated.into()
                     };
                     Outcome::fail(
-                        Kind::named(self.cell(line, kind)).unwrap_or(Kind::Error),
+                        crate::kind::named(self.cell(line, kind)).unwrap_or(Kind::Error),
                         signature,
                         message,
                     )
@@ -143,7 +143,7 @@ impl<'a> ResultsFile<'a> {
     ) -> Result<(Option<Self>, Vec<Record>)> {
         let Some(path) = args.results.as_deref() else { return Ok((None, Vec::new())) };
         let mut hasher = DefaultHasher::new();
-        (model.encode(), settings).hash(&mut hasher);
+        (ct_text::encode_model(model), settings).hash(&mut hasher);
         let (campaign, header) =
             (format!("ct{:016x}", hasher.finish()), header(path, model, &COLUMNS)?);
         if path.exists() && !args.resume && !args.overwrite {

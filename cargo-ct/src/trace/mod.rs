@@ -130,7 +130,7 @@ impl System for Function {
         format!(
             "{} with {}",
             self.description.name,
-            self.description.model.describe(&ct_core::Schema::of_row(row, 0..row.len()))
+            ct_text::describe(&self.description.model, &ct_core::Schema::of_row(row, 0..row.len()))
         )
     }
 

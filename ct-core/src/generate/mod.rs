@@ -51,6 +51,7 @@ impl Default for Generator {
 
 /// Valid rows that cover every tuple that a model asks for and that some valid row contains.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Array {
     /// The rows, no two alike: the included ones, and then so that each prefix covers as much as it can.
     pub rows: Vec<Row>,
@@ -63,6 +64,7 @@ pub struct Array {
 /// Every valid row that contains `tuple` also contains `implied`. For a locating array, the reverse
 /// holds too.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub struct Inseparable {
     /// A t-way interaction.
     pub tuple: Schema,

@@ -136,7 +136,7 @@ fn a_model_survives_its_encoding() {
     for seed in 0..100 {
         let mut model = Random::new(seed).rich_model();
         model.factors[0].name = "3 é \n".into();
-        let decoded = Model::decode(&model.encode()).unwrap();
+        let decoded = ct_text::decode_model(&ct_text::encode_model(&model)).unwrap();
         assert_eq!(format!("{decoded:?}"), format!("{model:?}"), "seed {seed}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use ct_core::{Cause, Choice, Failure, Pattern, Schema, ValueId};
+use ct_core::{Cause, Choice, Failure, Schema, ValueId};
 
 use super::Report;
 
@@ -105,11 +105,7 @@ impl Report<'_> {
                 Json::object(failure(&open.row, &open.failure).into_iter().chain(more))
             });
         let unsteady = diagnosis.unsteady.iter().map(|unsteady| {
-            let pattern = match unsteady.pattern {
-                Pattern::Flaky => "flaky",
-                Pattern::PassesAlone => "passes alone",
-                Pattern::FailsAlone => "fails alone",
-            };
+            let pattern = unsteady.pattern.name();
             Json::object(
                 failure(&unsteady.row, &unsteady.failure)
                     .into_iter()

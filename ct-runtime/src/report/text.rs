@@ -342,7 +342,7 @@ fn certainty_text(cause: &Cause) -> String {
         }
         Certainty::Declared => return "its `#[cfg]` says so".into(),
         Certainty::Likely => "it failed with every value of the other factors",
-        Certainty::Confirmed => "it failed with every pair of the other factors' values",
+        _ => "it failed with every pair of the other factors' values",
     };
     format!("{checked}{}", if cause.qualified { ", where nothing else was in the way" } else { "" })
 }

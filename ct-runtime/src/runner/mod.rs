@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use ct_core::{Outcome, SortOnce, ValueId};
+use ct_core::{Outcome, ValueId};
 use libtest_mimic::{Completion, Failed, Trial};
 
 use crate::conclude::{Harness, LEVEL};
@@ -58,7 +58,7 @@ impl Conclusion {
 pub fn run() -> Conclusion {
     let mut suites: Vec<&'static Suite> =
         inventory::iter::<Registration>().map(|entry| entry.0).collect();
-    suites.order_by_key(|suite| suite.name());
+    suites.sort_by_key(|suite| suite.name());
     match *ROLE {
         Role::Child(ref row) => serve(&suites, row),
         Role::Replay => {

@@ -1,7 +1,5 @@
 //! The order in which the runner starts cases: where history expects a failure, first.
 
-use ct_core::SortOnce;
-
 use crate::journal;
 use crate::suite::{Case, Suite};
 
@@ -29,7 +27,7 @@ pub(super) fn cases(
         {
             let is_suspect = history.is_suspect(&model, &row);
             let added = |row: Vec<_>| Case {
-                name: format!("recent_{}_{}", at + 1, model.slug(&row, 60)).leak(),
+                name: format!("recent_{}_{}", at + 1, ct_text::slug(&model, &row, 60)).leak(),
                 row: row.leak(),
                 known: None,
             };
@@ -44,6 +42,6 @@ pub(super) fn cases(
         }
         all.extend(known.iter().map(|case| (false, suite, case)));
     }
-    all.order_by_key(|(is_suspect, ..)| !is_suspect);
+    all.sort_by_key(|(is_suspect, ..)| !is_suspect);
     all.into_iter().map(|(_, suite, case)| (suite, case)).collect()
 }

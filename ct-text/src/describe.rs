@@ -1,0 +1,38 @@
+//! Rows and their parts, in the user's own names and labels.
+
+use ct_core::{Inseparable, Model, Schema, ValueId};
+
+/// How many inseparable interactions are listed. One constraint can tie hundreds together.
+const INSEPARABLE_LISTED: usize = 10;
+
+/// `schema` as `name = label, …`.
+pub fn describe(model: &Model, schema: &Schema) -> String {
+    let mut terms = Vec::new();
+    for &choice in schema.choices() {
+        let name = &model.factors[choice.factor].name;
+        terms.push(format!("{name} = {}", model.value(choice).label));
+    }
+    terms.join(", ")
+}
+
+/// A whole row as `name = label, …`.
+pub fn describe_row(model: &Model, row: &[ValueId]) -> String {
+    describe(model, &Schema::of_row(row, 0..row.len()))
+}
+
+/// A sentence with a list of the first of `pairs`, or `None` if there are none.
+pub fn describe_inseparable(model: &Model, pairs: &[Inseparable]) -> Option<String> {
+    if pairs.is_empty() {
+        return None;
+    }
+    let mut text = String::from("the constraints make some interactions impossible to tell apart:");
+    for pair in pairs.iter().take(INSEPARABLE_LISTED) {
+        let tuple = describe(model, &pair.tuple);
+        let implied = describe(model, &pair.implied);
+        text += &format!("\n  ({tuple}) always comes with ({implied})");
+    }
+    if pairs.len() > INSEPARABLE_LISTED {
+        text += &format!("\n  and {} more", pairs.len() - INSEPARABLE_LISTED);
+    }
+    Some(text)
+}

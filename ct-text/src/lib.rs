@@ -1,0 +1,19 @@
+//! The text forms that the macros, the running tests and `cargo ct` share.
+//!
+//! This crate is a part of ct's workings, and may change with any release. It stands apart so that
+//! the engine has no presentation in it, and the macros need not wait for the driver to compile.
+
+#![forbid(unsafe_code)]
+
+mod describe;
+mod duration;
+mod encoding;
+mod slug;
+mod spelling;
+pub mod wire;
+
+pub use describe::{describe, describe_inseparable, describe_row};
+pub use duration::parse_duration;
+pub use encoding::{decode_model, encode_model};
+pub use slug::slug;
+pub use spelling::nearest_name;
