@@ -8,7 +8,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 use ct_core::{Generator, Level, Options, Strategy};
 
-use crate::table::Format;
+use crate::formats::table::Format;
 
 /// Combinatorial testing: few runs, and the cause of each failure.
 ///

@@ -7,8 +7,8 @@ use anyhow::Result;
 use ct_core::{Cause, Coverage, Diagnosis, Model, Narrowing, Options, Outcome, Row, Run, ValueId};
 use ct_runtime::__shared::{Memory, Report};
 
-use crate::console::Console;
-use crate::table::ResultsFile;
+use crate::formats::table::ResultsFile;
+use crate::output::console::Console;
 
 /// Something that can be run with the values of a row.
 pub(crate) trait System: Sync {

@@ -1,35 +1,23 @@
 //! `cargo ct`: combinatorial testing of Cargo features and of any command.
 
-mod analyze;
 mod cargo;
 mod cli;
-mod console;
+mod commands;
 mod executor;
-mod features;
-mod generate;
-mod html;
+mod exit;
+mod formats;
 mod kind;
-mod minimize;
-mod pict;
-mod publish;
-mod run;
+mod output;
 mod signature;
-mod suspects;
-mod table;
-mod text_file;
+mod statistics;
 mod trace;
 
 use std::process::ExitCode;
 
 use cli::Command;
-
-/// How a command ended, which is its exit status.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    NothingFailed = 0,
-    SomethingFailed = 1,
-    WrongInput = 2,
-}
+use commands::{analyze, features, generate, minimize, run, suspects};
+use exit::Exit;
+use output::publish;
 
 fn main() -> ExitCode {
     if let Some(status) = trace::wrap_rustc() {

@@ -9,11 +9,12 @@ use anyhow::{Result, bail};
 use ct_core::{Coverage, Outcome, Run};
 
 use crate::cli::{Cost, MinimizeArgs};
-use crate::console::warn;
-use crate::pict::ModelFile;
-use crate::table::{Lookup, Table};
+use crate::exit::Exit;
+use crate::formats::pict::ModelFile;
+use crate::formats::table::{Lookup, Table};
+use crate::output::console::warn;
+use crate::output::publish;
 use crate::trace::{self, Function};
-use crate::{Exit, publish};
 use cover::Cover;
 
 pub(crate) fn run(args: &MinimizeArgs) -> Result<Exit> {

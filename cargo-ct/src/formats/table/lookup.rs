@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use ct_core::{FactorId, Model, ValueId};
 
 use crate::cargo::hint;
-use crate::pict::{ModelFile, number};
+use crate::formats::pict::{ModelFile, number};
 
 /// Finds factors and values by name.
 pub(crate) struct Lookup<'m> {

@@ -5,9 +5,9 @@ mod heat_map;
 use ct_core::{Coverage, Outcome, Run};
 use ct_runtime::__shared::{Report, Style};
 
-use crate::analyze::sample::Sample;
-use crate::analyze::tree::Tree;
 use crate::executor::{Record, resolved};
+use crate::statistics::sample::Sample;
+use crate::statistics::tree::Tree;
 
 /// The most cells that the table of rows has. Failures come first.
 const MAX_CELLS: usize = 50_000;

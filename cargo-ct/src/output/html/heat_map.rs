@@ -6,7 +6,7 @@ use ct_core::{Choice, Schema};
 use ct_runtime::__shared::Report;
 
 use super::escape;
-use crate::analyze::sample::{Runs, Sample};
+use crate::statistics::sample::{Runs, Sample};
 
 /// The most values on each side. The factors of causes come first.
 const MAX_VALUES: usize = 500;

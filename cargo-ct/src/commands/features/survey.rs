@@ -14,7 +14,7 @@ use super::verdict::Refusal;
 use super::{guard, plan};
 use crate::cli::FeaturesArgs;
 use crate::executor::{Executor, Record};
-use crate::table::ResultsFile;
+use crate::formats::table::ResultsFile;
 
 /// The builds of one package.
 pub(super) struct Survey<'a> {

@@ -83,7 +83,7 @@ impl Tree {
         }
     }
 
-    pub(super) fn json(&self, model: &Model) -> Value {
+    pub(crate) fn json(&self, model: &Model) -> Value {
         let Some((choice, sides)) = &self.split else {
             return json!({"failed": self.failed, "rows": self.total});
         };

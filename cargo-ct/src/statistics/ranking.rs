@@ -9,17 +9,17 @@ const BEAM: usize = 100;
 const LISTED: usize = 10;
 
 /// A schema, and how the runs that have it went.
-pub(super) struct Suspect {
-    pub(super) schema: Schema,
-    pub(super) failed: usize,
-    pub(super) passed: usize,
+pub(crate) struct Suspect {
+    pub(crate) schema: Schema,
+    pub(crate) failed: usize,
+    pub(crate) passed: usize,
     /// Ochiai's coefficient: 1 if the schema is in all failures and in nothing else.
-    pub(super) score: f64,
+    pub(crate) score: f64,
 }
 
 /// The best schemas of up to `degree` values. Each is better than its parts, and none only
 /// lengthens a better one.
-pub(super) fn suspects(sample: &Sample, degree: usize) -> Vec<Suspect> {
+pub(crate) fn suspects(sample: &Sample, degree: usize) -> Vec<Suspect> {
     let failures = sample.failing.len() as f64;
     let (mut beam, mut found): (Vec<(Schema, Runs)>, Vec<Suspect>) =
         (vec![(Schema::default(), sample.all.clone())], Vec::new());

@@ -1,9 +1,5 @@
 //! `cargo ct analyze`: what results from anywhere show, with no reruns.
 
-mod ranking;
-pub(crate) mod sample;
-pub(crate) mod tree;
-
 use anyhow::{Result, bail};
 use ct_core::{Coverage, Diagnosis, Generator, Model, Narrowing, Options, Row, Schema};
 use ct_runtime::__shared::{Report, Style};
@@ -11,12 +7,14 @@ use serde_json::{Value, json};
 
 use crate::cli::AnalyzeArgs;
 use crate::executor::{Record, resolved};
-use crate::pict::ModelFile;
-use crate::table::{self, Lookup};
-use crate::{Exit, publish, text_file};
-use ranking::Suspect;
-use sample::Sample;
-use tree::Tree;
+use crate::exit::Exit;
+use crate::formats::pict::ModelFile;
+use crate::formats::table::{self, Lookup};
+use crate::formats::text_file;
+use crate::output::publish;
+use crate::statistics::ranking::{self, Suspect};
+use crate::statistics::sample::Sample;
+use crate::statistics::tree::Tree;
 
 /// How many missing combinations are listed in the text, and in the JSON.
 const MISSING_SHOWN: usize = 10;
@@ -123,7 +121,7 @@ impl Analysis<'_> {
                 format!(
                     "{}  {}\n",
                     if text.is_empty() { format!("\n{title}\n") } else { text },
-                    crate::console::printable(line)
+                    crate::output::console::printable(line)
                 )
             })
         };

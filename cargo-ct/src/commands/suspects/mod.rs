@@ -11,10 +11,11 @@ use ct_runtime::__shared::Style;
 use serde_json::{Value, json};
 
 use crate::cli::SuspectsArgs;
-use crate::console::printable;
 use crate::executor::Executor;
+use crate::exit::Exit;
+use crate::output::console::printable;
+use crate::output::publish;
 use crate::trace::{self, Function, Trace};
-use crate::{Exit, publish};
 use score::{Contrast, Scores, Suspect};
 
 /// How many lines are printed for a cause, and how many the JSON has.
@@ -75,11 +76,9 @@ pub(crate) fn run(args: &SuspectsArgs) -> Result<Exit> {
                 let entry = |each: &Suspect| json!({"file": path(each), "line": each.line, "score": each.score, "source": each.text});
                 json["causes"][at]["suspects"] = suspects.iter().flatten().map(entry).collect();
                 json["causes"][at]["traced"] = (*traced).into();
-                suspects
-                    .as_ref()
-                    .err()
-                    .into_iter()
-                    .for_each(|why| crate::console::warn(format!("{}: {why}", description.name)));
+                suspects.as_ref().err().into_iter().for_each(|why| {
+                    crate::output::console::warn(format!("{}: {why}", description.name))
+                });
             }
             publish::print_line(&json.to_string())?;
         } else {

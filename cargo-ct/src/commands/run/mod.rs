@@ -8,10 +8,13 @@ use ct_core::{Choice, Level, Row, Run, Schema};
 
 use crate::cargo::{self, hint};
 use crate::cli::RunArgs;
+use crate::commands::generate;
 use crate::executor::{Executor, remember};
-use crate::pict::ModelFile;
-use crate::table::{Lookup, ResultsFile, Table};
-use crate::{Exit, generate, publish, text_file};
+use crate::exit::Exit;
+use crate::formats::pict::ModelFile;
+use crate::formats::table::{Lookup, ResultsFile, Table};
+use crate::formats::text_file;
+use crate::output::publish;
 use program::Program;
 
 pub(crate) fn run(args: &RunArgs) -> Result<Exit> {

@@ -85,7 +85,7 @@ pub(crate) fn read_results(path: &Path, lookup: &Lookup) -> Result<Vec<Record>> 
         .with_context(|| format!("{} has no column `outcome`", path.display()))?;
     let records = table.records(lookup.model)?;
     if records.len() < table.lines.len() {
-        crate::console::warn(format!(
+        crate::output::console::warn(format!(
             "{} rows of {} have no outcome, and count as not run",
             table.lines.len() - records.len(),
             path.display()

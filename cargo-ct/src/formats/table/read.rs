@@ -49,7 +49,7 @@ fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
 
 impl<'m> Table<'m> {
     pub(crate) fn read(path: &Path, lookup: &'m Lookup) -> Result<Self> {
-        Self::parse(&crate::text_file::read(path)?, path, lookup)
+        Self::parse(&crate::formats::text_file::read(path)?, path, lookup)
     }
 
     /// The header is the record, and the delimiter the one, that names the most factors.

@@ -18,9 +18,11 @@ use ct_core::{Cause, Failure, Level, Outcome, Row, Status};
 use ct_runtime::__shared::Report;
 use serde_json::json;
 
+use crate::cargo;
 use crate::cli::FeaturesArgs;
 use crate::executor::{Record, System, remember};
-use crate::{Exit, cargo, publish};
+use crate::exit::Exit;
+use crate::output::publish;
 use builder::Builder;
 use config::Config;
 use graph::{Graph, ON};

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 use ct_core::{Choice, Generator, Model, Purpose, Row};
 
-use crate::Exit;
 use crate::cli::{GenerateArgs, RowsArgs};
-use crate::pict::ModelFile;
-use crate::table::{self, Format, Lookup, Table};
+use crate::exit::Exit;
+use crate::formats::pict::ModelFile;
+use crate::formats::table::{self, Format, Lookup, Table};
 
 pub(crate) fn run(args: &GenerateArgs) -> Result<Exit> {
     let file = ModelFile::load(&args.model.model, &args.model.syntax, args.array.strength)?;
@@ -56,7 +56,7 @@ pub(crate) fn rows(
     let array = Generator { purpose, ..generator.clone() }.generate(&model)?;
     ct_text::describe_inseparable(&model, &array.inseparable)
         .into_iter()
-        .for_each(crate::console::warn);
+        .for_each(crate::output::console::warn);
     if is_told {
         let verdict = if array.is_optimal() { ", so this is optimal" } else { "" };
         eprintln!(
@@ -75,7 +75,7 @@ fn with_rows(file: &ModelFile, path: &Path) -> Result<Model> {
         (Lookup::of_file(file), file.model.space()?, file.model.clone());
     let table = Table::read(path, &lookup)?;
     for heading in table.unused_headings() {
-        crate::console::warn(format!(
+        crate::output::console::warn(format!(
             "the column `{heading}` of {} is no factor's, and is left out",
             path.display()
         ));

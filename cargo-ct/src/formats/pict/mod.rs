@@ -13,7 +13,7 @@ use ct_core::{Error, Factor, Group, MAX_FACTORS, MAX_STRENGTH, Model, Row, Schem
 
 use crate::cargo::hint;
 use crate::cli::SyntaxArgs;
-use crate::console::warn;
+use crate::output::console::warn;
 use parameter::Parameter;
 pub(crate) use parameter::number;
 use source::{Located, Source};
@@ -31,7 +31,7 @@ pub(crate) struct ModelFile {
 impl ModelFile {
     /// Reads the file, and prints its warnings.
     pub(crate) fn load(path: &Path, syntax: &SyntaxArgs, strength: Option<u16>) -> Result<Self> {
-        let text = crate::text_file::read(path)?;
+        let text = crate::formats::text_file::read(path)?;
         let source = Source { name: &path.to_string_lossy(), text: &text };
         let mut warnings = Vec::new();
         let parsed =

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use ct_core::FactorId;
 
 use crate::cargo::hint;
-use crate::pict::ModelFile;
+use crate::formats::pict::ModelFile;
 
 enum Piece {
     Text(String),

@@ -8,7 +8,8 @@ use ct_runtime::__shared::{Report, Style};
 
 use crate::cli::ReportArgs;
 use crate::executor::Record;
-use crate::{Exit, html};
+use crate::exit::Exit;
+use crate::output::html;
 
 /// Prints `report` as text or as JSON.
 pub(crate) fn print(report: &Report, args: &ReportArgs, features: bool) -> Result<()> {
@@ -58,7 +59,7 @@ pub(crate) fn exit(report: &Report) -> Exit {
 pub(crate) fn github_matrix(jobs: Vec<serde_json::Value>) -> serde_json::Value {
     const MAX_JOBS: usize = 256;
     if jobs.len() > MAX_JOBS {
-        crate::console::warn(format!(
+        crate::output::console::warn(format!(
             "GitHub runs at most {MAX_JOBS} jobs in a matrix, and this one has {}; see `--shard`",
             jobs.len()
         ));

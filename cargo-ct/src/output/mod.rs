@@ -1,0 +1,5 @@
+//! What people and their tools are shown: progress, reports and the page.
+
+pub(crate) mod console;
+pub(crate) mod html;
+pub(crate) mod publish;
