@@ -1,6 +1,5 @@
 //! Asking cargo about the workspace, and starting it.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -9,6 +8,8 @@ use cargo_metadata::{Metadata, MetadataCommand, Package};
 use ct_runtime::__shared::Memory;
 
 use crate::cli::PackageArgs;
+use crate::message::hint;
+use crate::stable_hash::StableHash;
 
 /// The cargo that started this program, so that a toolchain override holds.
 pub(crate) fn command() -> Command {
@@ -49,13 +50,6 @@ pub(crate) fn selected<'m>(metadata: &'m Metadata, args: &PackageArgs) -> Result
     }
 }
 
-/// The end of a message about a name that is none of `known`.
-pub(crate) fn hint<'k>(typed: &str, known: impl IntoIterator<Item = &'k str>) -> String {
-    ct_text::nearest_name(typed, known)
-        .map(|name| format!("; did you mean `{name}`?"))
-        .unwrap_or_default()
-}
-
 /// Whether the workspace unifies the features of dev-dependencies into every build.
 pub(crate) fn has_resolver_1(metadata: &Metadata) -> bool {
     // The metadata does not say, so the root manifest is asked.
@@ -71,8 +65,9 @@ pub(crate) fn has_resolver_1(metadata: &Metadata) -> bool {
     )
 }
 
-/// The history of whatever `key` identifies, in the target folder of the workspace or of this folder.
-pub(crate) fn memory(metadata: Option<&Metadata>, key: impl Hash) -> Memory {
+/// The history of `command` with the model or manifest `file`, in the target folder of the workspace
+/// or of this folder.
+pub(crate) fn memory(metadata: Option<&Metadata>, file: &Path, command: &[String]) -> Memory {
     let is_in_workspace = || {
         std::env::current_dir()
             .is_ok_and(|here| here.ancestors().any(|folder| folder.join("Cargo.toml").exists()))
@@ -87,8 +82,8 @@ pub(crate) fn memory(metadata: Option<&Metadata>, key: impl Hash) -> Memory {
         .map(Into::into)
         .or_else(of_workspace)
         .unwrap_or("target".into());
-    Memory::load(
-        &target.join("ct"),
-        &format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(key)),
-    )
+    let mut name = StableHash::new();
+    name.text(&file.to_string_lossy());
+    name.texts(command);
+    Memory::load(&target.join("ct"), &name.finish())
 }

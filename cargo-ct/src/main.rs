@@ -7,8 +7,10 @@ mod executor;
 mod exit;
 mod formats;
 mod kind;
+mod message;
 mod output;
 mod signature;
+mod stable_hash;
 mod statistics;
 mod trace;
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::cli::AnalyzeArgs;
 use crate::executor::{Record, resolved};
 use crate::exit::Exit;
-use crate::formats::pict::ModelFile;
+use crate::formats::model::ModelFile;
 use crate::formats::table::{self, Lookup};
 use crate::formats::text_file;
 use crate::output::publish;
@@ -34,7 +34,7 @@ pub(crate) fn run(args: &AnalyzeArgs) -> Result<Exit> {
     [&args.next, &args.report.html]
         .iter()
         .try_for_each(|output| text_file::check_distinct(output.as_deref(), inputs()))?;
-    let file = ModelFile::load(&args.model.model, &args.model.syntax, args.strength)?;
+    let file = ModelFile::load(&args.model.model, &args.model.syntax.options(), args.strength)?;
     let (model, lookup) = (&file.model, Lookup::of_file(&file));
     let records = args
         .results
@@ -121,7 +121,7 @@ impl Analysis<'_> {
                 format!(
                     "{}  {}\n",
                     if text.is_empty() { format!("\n{title}\n") } else { text },
-                    crate::output::console::printable(line)
+                    crate::message::printable(line)
                 )
             })
         };

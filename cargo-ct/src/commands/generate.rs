@@ -3,99 +3,96 @@
 use std::path::Path;
 
 use anyhow::Result;
-use ct_core::{Choice, Generator, Model, Purpose, Row};
+use ct_core::{Array, Choice, Coverage, Generator, Model, Row, Schema};
 
 use crate::cli::{GenerateArgs, RowsArgs};
 use crate::exit::Exit;
-use crate::formats::pict::ModelFile;
+use crate::formats::model::ModelFile;
 use crate::formats::table::{self, Format, Lookup, Table};
+use crate::message::warn;
 
+/// Prints the rows on standard output, and facts about them on standard error.
 pub(crate) fn run(args: &GenerateArgs) -> Result<Exit> {
-    let file = ModelFile::load(&args.model.model, &args.model.syntax, args.array.strength)?;
-    let (model, rows) = (&file.model, rows(&file, &args.rows, &args.array.generator(), true)?);
-    let cell =
-        |factor: usize, value, name: &str| match model.value(Choice { factor, value }).invalid
-            && args.format != Format::Github
-        {
-            true => format!("{}{name}", file.invalid_prefix()),
-            false => name.to_owned(),
-        };
-    let spell = |(row, names): (&Row, Vec<&str>)| {
-        names.iter().enumerate().map(|(factor, name)| cell(factor, row[factor], name)).collect()
-    };
-    let cells = args.array.share(rows.iter().zip(file.spell(&rows)).map(spell).collect());
-    table::print(
-        args.format,
-        &model.factors.iter().map(|factor| factor.name.as_str()).collect::<Vec<_>>(),
-        &cells,
-    )?;
+    let syntax = args.model.syntax.options();
+    let file = ModelFile::load(&args.model.model, &syntax, args.array.strength)?;
+    let model = &file.model;
+    let array = array(&file, &args.rows, &args.array.generator())?;
+    eprintln!("{}", describe_size(model, &array));
+
+    let names: Vec<&str> = model.factors.iter().map(|factor| factor.name.as_str()).collect();
+    let cells = args.array.share(cells(&file, &array.rows, args.format));
+    table::print(args.format, &names, &cells)?;
+
     if args.statistics {
-        eprintln!(
-            "{} combinations of {} values are covered",
-            ct_core::Coverage::measure(model, &rows, 0)?.covered,
-            model.strength.min(model.factors.len())
-        );
+        let covered = Coverage::measure(model, &array.rows, 0)?.covered;
+        let strength = model.strength.min(model.factors.len());
+        eprintln!("{covered} combinations of {strength} values are covered");
     }
     Ok(Exit::NothingFailed)
 }
 
-/// The array that `args` ask for. If `is_told`, its size goes to standard error.
-pub(crate) fn rows(
-    file: &ModelFile,
-    args: &RowsArgs,
-    generator: &Generator,
-    is_told: bool,
-) -> Result<Vec<Row>> {
-    let purpose = match (args.locating, args.detecting) {
-        (true, _) => Purpose::Locating,
-        (_, true) => Purpose::Detecting,
-        _ => Purpose::Covering,
-    };
-    let model =
-        args.extend.as_deref().map_or(Ok(file.model.clone()), |path| with_rows(file, path))?;
-    let array = Generator { purpose, ..generator.clone() }.generate(&model)?;
-    ct_text::describe_inseparable(&model, &array.inseparable)
-        .into_iter()
-        .for_each(crate::output::console::warn);
-    if is_told {
-        let verdict = if array.is_optimal() { ", so this is optimal" } else { "" };
-        eprintln!(
-            "{} rows; the lower bound is {}{verdict}; the full product is {}",
-            array.rows.len(),
-            array.lower_bound,
-            product(&model)
-        );
+/// The array that `args` ask for.
+pub(crate) fn array(file: &ModelFile, args: &RowsArgs, generator: &Generator) -> Result<Array> {
+    let mut model = file.model.clone();
+    if let Some(path) = &args.extend {
+        model.included.extend(read_partial_rows(file, path)?);
     }
-    Ok(array.rows)
+    let generator = Generator { purpose: args.purpose(), ..generator.clone() };
+    let array = generator.generate(&model)?;
+    if let Some(description) = ct_text::describe_inseparable(&model, &array.inseparable) {
+        warn(description);
+    }
+    Ok(array)
 }
 
-/// The model, with the whole or partial rows of a table included.
-fn with_rows(file: &ModelFile, path: &Path) -> Result<Model> {
-    let (lookup, mut space, mut model) =
-        (Lookup::of_file(file), file.model.space()?, file.model.clone());
+/// The whole or partial rows of a table.
+fn read_partial_rows(file: &ModelFile, path: &Path) -> Result<Vec<Schema>> {
+    let lookup = Lookup::of_file(file);
     let table = Table::read(path, &lookup)?;
+    let path = path.display();
     for heading in table.unused_headings() {
-        crate::output::console::warn(format!(
-            "the column `{heading}` of {} is no factor's, and is left out",
-            path.display()
-        ));
+        warn(format!("the column `{heading}` of {path} is no factor's, and is left out"));
     }
-    for line in &table.lines {
-        let schema = table.schema(line)?;
-        if !space.is_possible(&schema) {
-            return Err(table.blame(line, "the values break the model's constraints"));
-        }
-        model.included.push(schema);
-    }
-    Ok(model)
+    table.partial_rows()
 }
 
-fn product(model: &Model) -> String {
+/// The text of each value in `rows`.
+fn cells(file: &ModelFile, rows: &[Row], format: Format) -> Vec<Vec<String>> {
+    // A job hands its values straight to the system under test, which knows nothing of the mark.
+    let marks_invalid = format != Format::Github;
+    let mut lines = Vec::new();
+    for (row, names) in rows.iter().zip(file.spell(rows)) {
+        let mut cells = Vec::new();
+        for (factor, name) in names.into_iter().enumerate() {
+            let value = file.model.value(Choice { factor, value: row[factor] });
+            if value.invalid && marks_invalid {
+                cells.push(file.mark_invalid(name));
+            } else {
+                cells.push(name.to_owned());
+            }
+        }
+        lines.push(cells);
+    }
+    lines
+}
+
+/// The number of rows, between the fewest and the most that there could be.
+fn describe_size(model: &Model, array: &Array) -> String {
+    let rows = array.rows.len();
+    let bound = array.lower_bound;
+    let optimal = if array.is_optimal() { ", so this is optimal" } else { "" };
+    let product = full_product(model);
+    format!("{rows} rows; the lower bound is {bound}{optimal}; the full product is {product}")
+}
+
+/// The number of all combinations: exact if it fits 64 bits, and else like `1.6e60`.
+fn full_product(model: &Model) -> String {
     let levels = model.levels();
     let exact = levels.iter().try_fold(1u64, |product, &count| product.checked_mul(count as u64));
+    if let Some(product) = exact {
+        return product.to_string();
+    }
     let logarithm: f64 = levels.iter().map(|&count| (count as f64).log10()).sum();
-    exact.map_or_else(
-        || format!("{:.1}e{}", 10f64.powf(logarithm.fract()), logarithm.trunc()),
-        |product| product.to_string(),
-    )
+    let mantissa = 10f64.powf(logarithm.fract());
+    format!("{mantissa:.1}e{}", logarithm.trunc())
 }

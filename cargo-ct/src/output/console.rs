@@ -7,6 +7,7 @@ use ct_core::{Outcome, Run};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::executor::Attempt;
+use crate::message::printable;
 
 pub(crate) struct Console {
     /// Hidden unless standard error is a terminal.
@@ -91,14 +92,4 @@ impl Drop for Console {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
-}
-
-/// The start of `line`, with nothing in it that could drive a terminal.
-pub(crate) fn printable(line: &str) -> String {
-    line.chars().take(400).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
-}
-
-/// Prints something that the user should know, and that does not stop the command.
-pub(crate) fn warn(message: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stderr(), "warning: {message}");
 }

@@ -54,15 +54,3 @@ pub(crate) fn exit(report: &Report) -> Exit {
         Exit::SomethingFailed
     }
 }
-
-/// A matrix for GitHub Actions with one job for each of `jobs`.
-pub(crate) fn github_matrix(jobs: Vec<serde_json::Value>) -> serde_json::Value {
-    const MAX_JOBS: usize = 256;
-    if jobs.len() > MAX_JOBS {
-        crate::output::console::warn(format!(
-            "GitHub runs at most {MAX_JOBS} jobs in a matrix, and this one has {}; see `--shard`",
-            jobs.len()
-        ));
-    }
-    serde_json::json!({"include": jobs})
-}

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::{Metadata, Package};
 use serde_json::Value;
 
-use crate::cargo::hint;
+use crate::message::hint;
 
 /// What a package has declared about its features. In `forbid`, a name after `!` is a feature that is off.
 #[derive(Default)]

@@ -22,6 +22,7 @@ use crate::cargo;
 use crate::cli::FeaturesArgs;
 use crate::executor::{Record, System, remember};
 use crate::exit::Exit;
+use crate::formats::github;
 use crate::output::publish;
 use builder::Builder;
 use config::Config;
@@ -70,7 +71,8 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
     for own in builds.chunk_by(|a, b| a.0.package.id == b.0.package.id) {
         let builder = own[0].0;
         let mut survey = Survey::new(builder, args, metadata.workspace_root.as_std_path())?;
-        let memory = cargo::memory(Some(&metadata), (&builder.package.manifest_path, &args.cargo));
+        let memory =
+            cargo::memory(Some(&metadata), builder.package.manifest_path.as_ref(), &args.cargo);
         let diagnosis =
             survey.run(own.iter().map(|(_, row)| row.clone()).collect(), &memory.history)?;
         let Survey { executor, model, is_whole, .. } = survey;
@@ -127,7 +129,7 @@ fn print_plan(builds: &[(&Builder, Row)], args: &FeaturesArgs) -> Result<()> {
             .try_for_each(|(builder, row)| writeln!(out, "{}", builder.replay(row)))?);
     }
     let job = |(builder, row): &(&Builder, Row)| json!({"package": builder.package.name, "features": builder.graph.requested(row).join(","), "command": builder.replay(row)});
-    Ok(writeln!(out, "{}", publish::github_matrix(builds.iter().map(job).collect()))?)
+    Ok(writeln!(out, "{}", github::matrix(builds.iter().map(job).collect()))?)
 }
 
 /// Notes how to declare the guards in `report`, and gives the exit status if they are to be let pass.

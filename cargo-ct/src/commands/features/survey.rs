@@ -14,7 +14,7 @@ use super::verdict::Refusal;
 use super::{guard, plan};
 use crate::cli::FeaturesArgs;
 use crate::executor::{Executor, Record};
-use crate::formats::table::ResultsFile;
+use crate::formats::table::{Campaign, ResultsFile};
 
 /// The builds of one package.
 pub(super) struct Survey<'a> {
@@ -37,8 +37,9 @@ impl<'a> Survey<'a> {
         args: &'a FeaturesArgs,
         workspace: &'a Path,
     ) -> Result<Self> {
+        let campaign = Campaign::of_features(&builder.graph.model, &args.cargo, args.array.seed);
         let (results, resumed) =
-            ResultsFile::open(&args.results, &builder.graph.model, (&args.cargo, args.array.seed))?;
+            ResultsFile::open(args.results.options(), &builder.graph.model, campaign)?;
         let (executor, model) = (
             Executor::new(&builder.package.name, builder, 1, results, resumed),
             builder.graph.model.clone(),

@@ -10,9 +10,9 @@ use ct_core::{Coverage, Outcome, Run};
 
 use crate::cli::{Cost, MinimizeArgs};
 use crate::exit::Exit;
-use crate::formats::pict::ModelFile;
+use crate::formats::model::ModelFile;
 use crate::formats::table::{Lookup, Table};
-use crate::output::console::warn;
+use crate::message::warn;
 use crate::output::publish;
 use crate::trace::{self, Function};
 use cover::Cover;
@@ -39,7 +39,7 @@ fn verdict(cover: &Cover) -> &'static str {
 }
 
 fn by_tuples(model: &Path, rows: &Path, args: &MinimizeArgs) -> Result<Exit> {
-    let file = ModelFile::load(model, &args.syntax, args.strength)?;
+    let file = ModelFile::load(model, &args.syntax.options(), args.strength)?;
     let lookup = Lookup::of_file(&file);
     let table = Table::read(rows, &lookup)?;
     let rows = table.rows()?;

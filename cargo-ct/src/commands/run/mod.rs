@@ -6,14 +6,15 @@ mod template;
 use anyhow::{Context, Result, bail};
 use ct_core::{Choice, Level, Row, Run, Schema};
 
-use crate::cargo::{self, hint};
+use crate::cargo;
 use crate::cli::RunArgs;
 use crate::commands::generate;
 use crate::executor::{Executor, remember};
 use crate::exit::Exit;
-use crate::formats::pict::ModelFile;
-use crate::formats::table::{Lookup, ResultsFile, Table};
+use crate::formats::model::ModelFile;
+use crate::formats::table::{Campaign, Lookup, ResultsFile, Table};
 use crate::formats::text_file;
+use crate::message::hint;
 use crate::output::publish;
 use program::Program;
 
@@ -29,25 +30,22 @@ pub(crate) fn run(args: &RunArgs) -> Result<Exit> {
         .try_for_each(|output| text_file::check_distinct(output.as_deref(), inputs()))?;
     // One known failure promises no coverage, so little has to be covered again.
     let strength = args.array.strength.or(args.failing.as_ref().map(|_| 1));
-    let file = ModelFile::load(&args.model.model, &args.model.syntax, strength)?;
+    let file = ModelFile::load(&args.model.model, &args.model.syntax.options(), strength)?;
     let (rows, runs): (Vec<Row>, Vec<Run>) = planned(&file, args)?.into_iter().unzip();
     let program = Program::new(&file, args, &rows)?;
     let mut own = args.array.share(rows.iter().cloned().zip(runs).collect());
 
-    let settings = (
-        &args.command,
-        own.iter().map(|(row, _)| row).collect::<Vec<_>>(),
-        args.array.seed,
-        &args.skip_status,
-    );
-    let (results, resumed) = ResultsFile::open(&args.results, &file.model, settings)?;
+    let own_rows = own.iter().map(|(row, _)| row);
+    let campaign =
+        Campaign::of_run(&file.model, &args.command, own_rows, args.array.seed, &args.skip_status);
+    let (results, resumed) = ResultsFile::open(args.results.options(), &file.model, campaign)?;
     let mut executor = Executor::new(&file.name, &program, args.jobs.into(), results, resumed);
     if own.is_empty() {
         bail!("there are no rows to run");
     }
     let is_array = args.failing.is_none() && args.only_rows.is_none();
-    let memory = is_array
-        .then(|| cargo::memory(None, (args.model.model.canonicalize().ok(), &args.command)));
+    let model_path = args.model.model.canonicalize().unwrap_or_default();
+    let memory = is_array.then(|| cargo::memory(None, &model_path, &args.command));
     if let Some(memory) = &memory {
         let rows =
             memory.history.arrange(&file.model, own.into_iter().map(|(row, _)| row).collect());
@@ -102,7 +100,7 @@ fn planned(file: &ModelFile, args: &RunArgs) -> Result<Vec<(Row, Run)>> {
         }
         passing.into_iter().chain([failing]).collect()
     } else {
-        generate::rows(file, &args.rows, &args.array.generator(), false)?
+        generate::array(file, &args.rows, &args.array.generator())?.rows
     };
     Ok(rows.into_iter().map(|row| (row, Run::Case)).collect())
 }

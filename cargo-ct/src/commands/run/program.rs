@@ -12,7 +12,7 @@ use ct_runtime::__shared::{Capture, command_line, rerun_limit, run_child, with_v
 use super::template::Template;
 use crate::cli::RunArgs;
 use crate::executor::{Attempt, System};
-use crate::formats::pict::ModelFile;
+use crate::formats::model::ModelFile;
 use crate::signature;
 
 /// How much of each end of the command's standard output is kept.

@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use ct_core::FactorId;
 
-use crate::cargo::hint;
-use crate::formats::pict::ModelFile;
+use crate::formats::model::ModelFile;
+use crate::message::hint;
 
 enum Piece {
     Text(String),

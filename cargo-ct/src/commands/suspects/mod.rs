@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::cli::SuspectsArgs;
 use crate::executor::Executor;
 use crate::exit::Exit;
-use crate::output::console::printable;
+use crate::message::printable;
 use crate::output::publish;
 use crate::trace::{self, Function, Trace};
 use score::{Contrast, Scores, Suspect};
@@ -76,9 +76,11 @@ pub(crate) fn run(args: &SuspectsArgs) -> Result<Exit> {
                 let entry = |each: &Suspect| json!({"file": path(each), "line": each.line, "score": each.score, "source": each.text});
                 json["causes"][at]["suspects"] = suspects.iter().flatten().map(entry).collect();
                 json["causes"][at]["traced"] = (*traced).into();
-                suspects.as_ref().err().into_iter().for_each(|why| {
-                    crate::output::console::warn(format!("{}: {why}", description.name))
-                });
+                suspects
+                    .as_ref()
+                    .err()
+                    .into_iter()
+                    .for_each(|why| crate::message::warn(format!("{}: {why}", description.name)));
             }
             publish::print_line(&json.to_string())?;
         } else {

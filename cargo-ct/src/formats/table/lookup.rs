@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use anyhow::{Result, bail};
 use ct_core::{FactorId, Model, ValueId};
 
-use crate::cargo::hint;
-use crate::formats::pict::{ModelFile, number};
+use crate::formats::model::ModelFile;
+use crate::formats::number::number;
+use crate::message::hint;
 
 /// Finds factors and values by name.
 pub(crate) struct Lookup<'m> {
@@ -72,9 +73,8 @@ impl<'m> Lookup<'m> {
             named.sort_by_key(|(_, value)| factor.values[usize::from(*value)].invalid);
             let invalid =
                 named.iter().filter(|(_, value)| factor.values[usize::from(*value)].invalid);
-            let marked: Vec<_> = invalid
-                .map(|(name, value)| (format!("{}{name}", file.invalid_prefix()), *value))
-                .collect();
+            let marked: Vec<_> =
+                invalid.map(|(name, value)| (file.mark_invalid(name), *value)).collect();
             Names::new(named.into_iter().chain(marked))
         };
         Lookup {

@@ -167,6 +167,20 @@ impl<'m> Table<'m> {
         choices.collect::<Result<_>>().map_err(|error| self.blame(line, error))
     }
 
+    /// Every line as a part of some valid row.
+    pub(crate) fn partial_rows(&self) -> Result<Vec<Schema>> {
+        let mut space = self.lookup.model.space()?;
+        let mut schemas = Vec::new();
+        for line in &self.lines {
+            let schema = self.schema(line)?;
+            if !space.is_possible(&schema) {
+                return Err(self.blame(line, "the values break the model's constraints"));
+            }
+            schemas.push(schema);
+        }
+        Ok(schemas)
+    }
+
     /// Every line as a valid row.
     pub(crate) fn rows(&self) -> Result<Vec<Row>> {
         let factors = self.columns.iter().zip(&self.lookup.model.factors);

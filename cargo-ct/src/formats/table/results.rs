@@ -1,7 +1,6 @@
 //! The results table: a column for each factor, `outcome`, `message`, and a few of our own.
 
 use std::fs::File;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::Path;
 
@@ -9,8 +8,7 @@ use anyhow::{Context, Result, bail};
 use ct_core::{Kind, Model, Outcome, Row, Run};
 
 use super::write::as_text;
-use super::{Line, Lookup, Table};
-use crate::cli::ResultsArgs;
+use super::{Campaign, Line, Lookup, Table};
 use crate::executor::Record;
 use crate::signature;
 
@@ -85,7 +83,7 @@ pub(crate) fn read_results(path: &Path, lookup: &Lookup) -> Result<Vec<Record>> 
         .with_context(|| format!("{} has no column `outcome`", path.display()))?;
     let records = table.records(lookup.model)?;
     if records.len() < table.lines.len() {
-        crate::output::console::warn(format!(
+        crate::message::warn(format!(
             "{} rows of {} have no outcome, and count as not run",
             table.lines.len() - records.len(),
             path.display()
@@ -125,6 +123,21 @@ pub(crate) fn write_unrun(path: &Path, model: &Model, rows: &[Row]) -> Result<()
     std::fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Where the results go.
+pub(crate) struct ResultsOptions<'a> {
+    /// Without one, no table is written.
+    pub(crate) path: Option<&'a Path>,
+    pub(crate) if_exists: IfExists,
+}
+
+/// What to do with a file that is there already.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum IfExists {
+    Refuse,
+    Overwrite,
+    Resume,
+}
+
 /// A results table that grows by a line as each run ends.
 pub(crate) struct ResultsFile<'a> {
     file: File,
@@ -134,22 +147,23 @@ pub(crate) struct ResultsFile<'a> {
 }
 
 impl<'a> ResultsFile<'a> {
-    /// Opens the file that `args` name, if any, and returns the runs that are to be resumed from it.
-    /// `settings` is whatever else decides the rows and their outcomes.
+    /// Opens the file that `options` name, if any, and returns the runs that are to be resumed from it.
     pub(crate) fn open(
-        args: &'a ResultsArgs,
+        options: ResultsOptions<'a>,
         model: &'a Model,
-        settings: impl Hash,
+        campaign: Campaign,
     ) -> Result<(Option<Self>, Vec<Record>)> {
-        let Some(path) = args.results.as_deref() else { return Ok((None, Vec::new())) };
-        let mut hasher = DefaultHasher::new();
-        (ct_text::encode_model(model), settings).hash(&mut hasher);
-        let (campaign, header) =
-            (format!("ct{:016x}", hasher.finish()), header(path, model, &COLUMNS)?);
-        if path.exists() && !args.resume && !args.overwrite {
+        let Some(path) = options.path else { return Ok((None, Vec::new())) };
+        let campaign = campaign.id().to_owned();
+        let header = header(path, model, &COLUMNS)?;
+        if path.exists() && options.if_exists == IfExists::Refuse {
             bail!("{} exists; give `--resume` to go on with it, or `--overwrite`", path.display());
         }
-        let written = if args.resume && path.exists() { std::fs::read(path)? } else { Vec::new() };
+        let written = if options.if_exists == IfExists::Resume && path.exists() {
+            std::fs::read(path)?
+        } else {
+            Vec::new()
+        };
         // A line is whole once its last cell is there. Only the last line can have been cut short.
         let is_whole = written.ends_with(campaign.as_bytes());
         let whole = if is_whole {

@@ -6,6 +6,8 @@ use anyhow::Result;
 use clap::ValueEnum;
 use serde_json::Value;
 
+use crate::formats::github;
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Format {
     /// Tab-separated, as PICT prints it
@@ -21,7 +23,7 @@ pub(crate) enum Format {
 pub(super) fn as_text(cell: &str) -> String {
     let is_formula = cell.starts_with(['=', '+', '-', '@'])
         && cell.len() > 1
-        && crate::formats::pict::number(cell).is_none();
+        && crate::formats::number::number(cell).is_none();
     format!("{}{cell}", if is_formula { "'" } else { "" })
 }
 
@@ -38,7 +40,7 @@ pub(crate) fn print(format: Format, names: &[&str], rows: &[Vec<String>]) -> Res
         Format::Tsv => {
             if let Some(cell) = header.iter().chain(rows).flatten().find(|cell| cell.contains('\t'))
             {
-                crate::output::console::warn(format!(
+                crate::message::warn(format!(
                     "{cell:?} has a tab in it, which is printed as a space"
                 ));
             }
@@ -64,7 +66,7 @@ pub(crate) fn print(format: Format, names: &[&str], rows: &[Vec<String>]) -> Res
             out.write_all(&writer.into_inner()?)?;
         }
         Format::Json => writeln!(out, "{}", Value::Array(objects()))?,
-        Format::Github => writeln!(out, "{}", crate::output::publish::github_matrix(objects()))?,
+        Format::Github => writeln!(out, "{}", github::matrix(objects()))?,
     }
     Ok(out.flush()?)
 }

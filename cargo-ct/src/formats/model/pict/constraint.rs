@@ -11,8 +11,9 @@ use std::cmp::Ordering;
 
 use ct_core::{Condition, FactorId, ValueId};
 
-use super::parameter::{Parameters, number};
+use super::parameter::Parameters;
 use super::source::Located;
+use crate::formats::number::number;
 
 /// How deeply parentheses and `NOT` may nest.
 const MAX_DEPTH: usize = 200;

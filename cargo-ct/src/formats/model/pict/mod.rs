@@ -11,11 +11,10 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use ct_core::{Error, Factor, Group, MAX_FACTORS, MAX_STRENGTH, Model, Row, Schema, ValueId};
 
-use crate::cargo::hint;
-use crate::cli::SyntaxArgs;
-use crate::output::console::warn;
+use crate::formats::model::Syntax;
+use crate::message::hint;
+use crate::message::warn;
 use parameter::Parameter;
-pub(crate) use parameter::number;
 use source::{Located, Source};
 
 const DEFAULT_STRENGTH: u16 = 2;
@@ -25,12 +24,12 @@ pub(crate) struct ModelFile {
     pub(crate) model: Model,
     pub(crate) name: String,
     parameters: Vec<Parameter>,
-    syntax: SyntaxArgs,
+    syntax: Syntax,
 }
 
 impl ModelFile {
     /// Reads the file, and prints its warnings.
-    pub(crate) fn load(path: &Path, syntax: &SyntaxArgs, strength: Option<u16>) -> Result<Self> {
+    pub(crate) fn load(path: &Path, syntax: &Syntax, strength: Option<u16>) -> Result<Self> {
         let text = crate::formats::text_file::read(path)?;
         let source = Source { name: &path.to_string_lossy(), text: &text };
         let mut warnings = Vec::new();
@@ -50,8 +49,9 @@ impl ModelFile {
         (0..).zip(self.parameters[factor].values.iter().map(|value| &value.names[..]))
     }
 
-    pub(crate) fn invalid_prefix(&self) -> char {
-        self.syntax.invalid_prefix
+    /// `name`, as an invalid value is written.
+    pub(crate) fn mark_invalid(&self, name: &str) -> String {
+        format!("{}{name}", self.syntax.invalid_prefix)
     }
 
     /// The names of the values in `rows`. A value with aliases takes them in turn.
@@ -72,7 +72,7 @@ impl ModelFile {
 
 fn parse<'t>(
     source: &Source<'t>,
-    syntax: &SyntaxArgs,
+    syntax: &Syntax,
     strength: usize,
     warnings: &mut Vec<Located<'t>>,
 ) -> Result<ModelFile, Located<'t>> {
@@ -153,7 +153,7 @@ fn parse<'t>(
     }
     let name =
         Path::new(source.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(ModelFile { model, name, parameters: parameters.all, syntax: syntax.clone() })
+    Ok(ModelFile { model, name, parameters: parameters.all, syntax: *syntax })
 }
 
 /// Reads `{ A, B, C } @ 3`. One that names an unknown parameter is skipped, as PICT does.

@@ -1,18 +1,15 @@
-use clap::{Args, Command, FromArgMatches};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{Source, SyntaxArgs, parse};
+use super::{Source, Syntax, parse};
 
 const SAMPLE: &str = "# A comment\nÖs: Win|w10 (3), \"mac\", ~none\nSize @ 2: 1, 2.5, -3\nCopy: <Size>, 4\n{ Ös, Size } @ 2\n\
     IF [ös] LIKE \"w*\" AND NOT ([Size] IN {1, 2.5}) THEN [Size] < [Copy] ELSE [Ös] <> \"\\\"mac\\\"\" OR IsNegative(Ös);\n";
 
 #[test]
 fn no_text_makes_the_parser_panic() {
-    let syntax = SyntaxArgs::from_arg_matches(
-        &SyntaxArgs::augment_args(Command::new("it")).get_matches_from(["it"]),
-    )
-    .unwrap();
+    let syntax =
+        Syntax { separator: ',', alias_separator: '|', invalid_prefix: '~', case_sensitive: false };
     let pieces: Vec<&str> = "\n|[|]|{|}|(|)|\"|\\|:|,|;|@|#|~|<|>|=|é|İ|ß|\u{a0}|1e999|-|IF|NOT|IsPositive|0|9999999999999999999999| ".split('|').collect();
     let mut accepted = 0;
     for seed in 0..20_000 {

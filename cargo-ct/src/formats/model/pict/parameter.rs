@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use ct_core::{FactorId, MAX_VALUES};
 
 use super::source::Located;
-use crate::cli::SyntaxArgs;
+use crate::formats::model::Syntax;
+use crate::formats::number::number;
 
 /// The most values in a model, since `<Name>` can repeat thousands in a few letters.
 const MAX_ALL_VALUES: usize = 1_000_000;
@@ -32,18 +33,13 @@ pub(super) struct Parameters<'t, 's> {
     pub(super) all: Vec<Parameter>,
     /// The line of each.
     pub(super) lines: Vec<&'t str>,
-    pub(super) syntax: &'s SyntaxArgs,
+    pub(super) syntax: &'s Syntax,
     ids: HashMap<String, FactorId>,
     value_count: usize,
 }
 
-/// `text` as a number, if it is written as one.
-pub(crate) fn number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
 impl<'t, 's> Parameters<'t, 's> {
-    pub(super) fn new(syntax: &'s SyntaxArgs) -> Self {
+    pub(super) fn new(syntax: &'s Syntax) -> Self {
         Parameters {
             all: Vec::new(),
             lines: Vec::new(),

@@ -1,0 +1,49 @@
+//! The options of narrowing.
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ct_core::{Level, Options, Strategy};
+
+/// What to do about failures.
+#[derive(Args)]
+#[command(next_help_heading = "Narrowing")]
+pub(crate) struct NarrowArgs {
+    /// How far to narrow failures: off, normal or thorough
+    #[arg(long, value_name = "LEVEL", default_value = "normal")]
+    pub(crate) narrow: Level,
+    /// How to choose reruns
+    #[arg(long, value_name = "NAME", default_value = "default", value_parser = strategies())]
+    strategy: Strategy,
+    /// Repeat runs before believing them
+    #[arg(long)]
+    flaky: bool,
+    /// The most reruns
+    #[arg(long, value_name = "N", default_value_t = Options::default().reruns)]
+    reruns: usize,
+    /// Stop the cases at the first failure, and narrow that
+    #[arg(long)]
+    pub(crate) fail_fast: bool,
+}
+
+impl NarrowArgs {
+    /// The same, for the engine.
+    pub(crate) fn options(&self, seed: u64) -> Options {
+        Options {
+            level: self.narrow,
+            flaky: self.flaky,
+            reruns: self.reruns,
+            seed,
+            strategy: self.strategy,
+        }
+    }
+}
+
+/// Reads a strategy's name, and lists the names in the help.
+fn strategies() -> impl TypedValueParser<Value = Strategy> {
+    let names = Strategy::NAMED.map(|(name, _)| name);
+    PossibleValuesParser::new(names).map(|name| {
+        let named = Strategy::NAMED.into_iter().find(|(known, _)| *known == name);
+        let (_, strategy) = named.expect("clap lets only these names through");
+        strategy
+    })
+}
