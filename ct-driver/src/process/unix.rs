@@ -1,0 +1,147 @@
+//! Process trees on Unix: each child leads a process group.
+//!
+//! That keeps the terminal's Ctrl-C from it, so a signal handler here passes the end on.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::process::{CommandExt, parent_id};
+use std::process::{Child, Command};
+use std::sync::Once;
+use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::time::Duration;
+
+use libc::{c_int, pid_t};
+
+/// The signals with which a person or a supervisor ends a program.
+const ENDING_SIGNALS: [c_int; 4] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
+
+/// How many children can be running at once: more than the 1,000 jobs that `cargo ct` allows.
+const MAX_CHILDREN: usize = 1024;
+
+/// How often a child looks whether its parent is still there.
+const WATCH_PERIOD: Duration = Duration::from_millis(100);
+
+/// The groups of the children that are running, and zeros. A signal handler cannot take a lock.
+static GROUPS: [AtomicI32; MAX_CHILDREN] = [const { AtomicI32::new(0) }; MAX_CHILDREN];
+
+/// A child with all that it starts. Dropping it ends what is left of its group.
+pub(super) struct Tree {
+    group: pid_t,
+    slot: Option<&'static AtomicI32>,
+}
+
+impl Tree {
+    pub(super) fn spawn(command: &mut Command) -> io::Result<(Child, Tree)> {
+        static HANDLERS: Once = Once::new();
+        HANDLERS.call_once(install_handlers);
+        let child = command.process_group(0).spawn()?;
+        let group = child.id().cast_signed();
+        Ok((child, Tree { group, slot: register(group) }))
+    }
+
+    /// Ends the child, and also those of its descendants that have left its group.
+    pub(super) fn kill(&self) {
+        for process in with_descendants(self.group) {
+            kill(process);
+        }
+        kill_group(self.group);
+    }
+}
+
+impl Drop for Tree {
+    fn drop(&mut self) {
+        kill_group(self.group);
+        if let Some(slot) = self.slot {
+            slot.store(0, SeqCst);
+        }
+    }
+}
+
+/// Puts `group` in the first free slot.
+fn register(group: pid_t) -> Option<&'static AtomicI32> {
+    GROUPS.iter().find(|slot| slot.compare_exchange(0, group, SeqCst, SeqCst).is_ok())
+}
+
+fn kill(process: pid_t) {
+    // SAFETY: it takes only numbers.
+    unsafe { libc::kill(process, libc::SIGKILL) };
+}
+
+fn kill_group(group: pid_t) {
+    kill(-group);
+}
+
+/// `root`, and its descendants where `/proc` tells of them.
+fn with_descendants(root: pid_t) -> Vec<pid_t> {
+    let mut parents = Vec::new();
+    for entry in fs::read_dir("/proc").into_iter().flatten().flatten() {
+        if let Ok(process) = entry.file_name().to_string_lossy().parse()
+            && let Some(parent) = parent_of(process)
+        {
+            parents.push((process, parent));
+        }
+    }
+    let mut found = vec![root];
+    let mut next = 0;
+    while let Some(&ancestor) = found.get(next) {
+        for &(process, parent) in &parents {
+            if parent == ancestor {
+                found.push(process);
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
+fn parent_of(process: pid_t) -> Option<pid_t> {
+    // The line is "pid (name) state parent …", and the name may hold anything.
+    let status = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
+    let (_, after_name) = status.rsplit_once(')')?;
+    after_name.split_whitespace().nth(1)?.parse().ok()
+}
+
+/// Has each ending signal end the children first, unless the program handles it itself.
+fn install_handlers() {
+    let handler = end_children_and_die as extern "C" fn(c_int) as libc::sighandler_t;
+    for signal in ENDING_SIGNALS {
+        // SAFETY: the handler does only what a signal handler may, and the other was valid before.
+        unsafe {
+            let before = libc::signal(signal, handler);
+            if before != libc::SIG_DFL {
+                libc::signal(signal, before);
+            }
+        }
+    }
+}
+
+extern "C" fn end_children_and_die(signal: c_int) {
+    for slot in &GROUPS {
+        let group = slot.load(SeqCst);
+        if group != 0 {
+            kill_group(group);
+        }
+    }
+    // SAFETY: the default action is always a valid one.
+    unsafe {
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+    }
+}
+
+/// Ends this child's group if its parent dies in a way that no handler sees.
+pub(crate) fn die_with_parent() {
+    let parent = parent_id();
+    let watch = move || {
+        while parent_id() == parent {
+            std::thread::sleep(WATCH_PERIOD);
+        }
+        kill_group(std::process::id().cast_signed());
+    };
+    let _ = crate::task::spawn("ct-watch", Box::new(watch));
+}
+
+pub(crate) fn stdin_as_file() -> io::Result<File> {
+    io::stdin().as_fd().try_clone_to_owned().map(File::from)
+}

@@ -1,0 +1,126 @@
+//! The report as JSON, in the format that `docs/narrowing.md` describes.
+
+use ct_core::{Cause, Choice, FactorId, Pending, Schema, Unexplained, Unsteady, ValueId};
+
+use super::Report;
+use super::json_value::Json;
+
+/// It rises only if a field is removed or changes its meaning.
+const FORMAT: usize = 1;
+
+/// A probability is rounded to thousandths, since it is no more exact than that.
+const PRECISION: f64 = 1000.0;
+
+impl Report<'_> {
+    /// The report on one line.
+    pub fn json(&self) -> String {
+        let counts = self.counts();
+        let diagnosis = self.diagnosis();
+        let uncovered = self.coverage.as_ref().map_or(0, |coverage| coverage.missing);
+        let mut causes = Vec::new();
+        for (position, cause) in self.causes().iter().enumerate() {
+            causes.push(self.cause_json(cause, self.replay_of_cause(position)));
+        }
+        let mut unexplained = Vec::new();
+        for (position, open) in diagnosis.unexplained.iter().enumerate() {
+            unexplained.push(self.unexplained_json(open, self.replay_of_unexplained(position)));
+        }
+        let report = Json::object(vec![
+            ("format", FORMAT.into()),
+            ("name", self.name.as_str().into()),
+            ("t", self.model.strength.into()),
+            ("cases", counts.cases.into()),
+            ("failed", counts.failed.into()),
+            ("skipped", counts.skipped.into()),
+            ("reruns", counts.reruns.into()),
+            ("uncovered", uncovered.into()),
+            ("status", self.status().name().into()),
+            ("causes", Json::List(causes)),
+            ("unexplained", Json::List(unexplained)),
+            ("unsteady", Json::list(&diagnosis.unsteady, |each| self.unsteady_json(each))),
+            ("pending", Json::list(&diagnosis.pending, |each| self.pending_json(each))),
+            ("notes", Json::list(&self.notes, |note| note.as_str().into())),
+        ]);
+        report.to_string()
+    }
+
+    fn cause_json(&self, cause: &Cause, replay: Option<&str>) -> Json {
+        let mut failing = Vec::new();
+        let mut passing = Vec::new();
+        for term in &cause.when {
+            failing.push(self.field(term.factor, &term.failing));
+            passing.push(self.field(term.factor, &term.passing));
+        }
+        let other_messages =
+            Json::list(&cause.other_failures, |other| other.message.as_str().into());
+        Json::object(vec![
+            ("when", Json::object(failing)),
+            ("kind", cause.failure.kind.name().into()),
+            ("message", cause.failure.message.as_str().into()),
+            ("certainty", cause.certainty.name().into()),
+            ("replay", replay.unwrap_or_default().into()),
+            ("cases", cause.cases.into()),
+            ("row", self.row_json(&cause.example)),
+            ("passes_with", Json::object(passing)),
+            ("alternatives", self.schemas_json(&cause.alternatives)),
+            ("other_messages", other_messages),
+        ])
+    }
+
+    fn unexplained_json(&self, open: &Unexplained, replay: Option<&str>) -> Json {
+        let suspects = Json::list(&open.suspects, |(schema, probability)| {
+            let rounded = (probability * PRECISION).round() / PRECISION;
+            Json::object(vec![
+                ("when", self.schema_json(schema)),
+                ("probability", Json::Number(rounded)),
+            ])
+        });
+        Json::object(vec![
+            ("row", self.row_json(&open.row)),
+            ("kind", open.failure.kind.name().into()),
+            ("message", open.failure.message.as_str().into()),
+            ("suspects", suspects),
+            ("replay", replay.unwrap_or_default().into()),
+        ])
+    }
+
+    fn unsteady_json(&self, unsteady: &Unsteady) -> Json {
+        Json::object(vec![
+            ("row", self.row_json(&unsteady.row)),
+            ("kind", unsteady.failure.kind.name().into()),
+            ("message", unsteady.failure.message.as_str().into()),
+            ("pattern", unsteady.pattern.name().into()),
+        ])
+    }
+
+    fn pending_json(&self, pending: &Pending) -> Json {
+        Json::object(vec![
+            ("smallest", self.schemas_json(&pending.smallest)),
+            ("largest", self.schema_json(&pending.largest)),
+        ])
+    }
+
+    fn schemas_json(&self, schemas: &[Schema]) -> Json {
+        Json::list(schemas, |schema| self.schema_json(schema))
+    }
+
+    /// `schema` in the form of a cause's `when`.
+    fn schema_json(&self, schema: &Schema) -> Json {
+        let mut fields = Vec::new();
+        for choice in schema.choices() {
+            fields.push(self.field(choice.factor, &[choice.value]));
+        }
+        Json::object(fields)
+    }
+
+    /// The factor's name, with the labels of `values`.
+    fn field(&self, factor: FactorId, values: &[ValueId]) -> (&str, Json) {
+        let label =
+            |&value: &ValueId| self.model.value(Choice { factor, value }).label.as_str().into();
+        (&self.model.factors[factor].name, Json::list(values, label))
+    }
+
+    fn row_json(&self, row: &[ValueId]) -> Json {
+        Json::object(self.model.labels(row).map(|(name, label)| (name, label.into())).collect())
+    }
+}

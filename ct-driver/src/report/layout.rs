@@ -1,0 +1,44 @@
+//! The pieces from which a report's text is put together.
+
+/// The width of the column of labels, which fits "passes with".
+const LABEL_WIDTH: usize = 11;
+
+/// How much of a message is shown: enough for a compiler's error, and less than a screen.
+const MESSAGE_LINES: usize = 12;
+const MESSAGE_WIDTH: usize = 300;
+
+/// `number` with `noun`, in the plural where needed.
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A labelled line, with any further lines of `text` under its first.
+pub(super) fn line(label: &str, text: &str) -> String {
+    let margin = format!("\n  {:LABEL_WIDTH$}  ", "");
+    // A label that is one letter too long takes one of the two spaces after it.
+    let label = format!("{label:<LABEL_WIDTH$} ");
+    format!("  {label:<0$}{1}\n", LABEL_WIDTH + 2, text.replace('\n', &margin))
+}
+
+/// The start of `message`, with nothing in it that could drive a terminal.
+pub(super) fn excerpt(message: &str) -> String {
+    let mut lines = message.trim_end().lines();
+    let mut shown: Vec<String> = lines.by_ref().take(MESSAGE_LINES).map(start_of_line).collect();
+    if lines.next().is_some() {
+        shown.push("…".into());
+    }
+    shown.join("\n")
+}
+
+fn start_of_line(line: &str) -> String {
+    let mut letters = line.chars();
+    let mut shown = String::new();
+    for letter in letters.by_ref().take(MESSAGE_WIDTH) {
+        let is_harmless = !letter.is_control() || letter == '\t';
+        shown.push(if is_harmless { letter } else { char::REPLACEMENT_CHARACTER });
+    }
+    if letters.next().is_some() {
+        shown.push('…');
+    }
+    shown
+}

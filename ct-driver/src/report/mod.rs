@@ -1,0 +1,86 @@
+//! The one report, with its text and JSON forms.
+
+mod findings;
+mod json;
+mod json_value;
+mod layout;
+mod style;
+mod text;
+
+use ct_core::{Cause, Coverage, Diagnosis, Model, Status, ValueId};
+pub use findings::{Counts, Findings};
+pub use style::{Style, Wording};
+
+/// [`Findings`], with what it takes to show them.
+pub struct Report<'m> {
+    /// The test function, package or model file.
+    pub name: String,
+    /// Has the names and labels.
+    pub model: &'m Model,
+    /// What the resolved rows cover, if that may be less than was asked for.
+    pub coverage: Option<Coverage>,
+    /// Whatever else the caller has to say.
+    pub notes: Vec<String>,
+    /// For each cause, the lines of source that may be at fault, if they have been looked for.
+    pub suspects: Vec<String>,
+    findings: Findings,
+    /// `None` for results from elsewhere, where nothing can be run again.
+    replays: Option<Replays>,
+}
+
+/// Commands that run failing rows.
+struct Replays {
+    of_causes: Vec<String>,
+    of_unexplained: Vec<String>,
+}
+
+impl<'m> Report<'m> {
+    /// A report with no replays. For rows that were run here, see [`Driver::report`](crate::Driver::report).
+    pub fn new(name: &str, model: &'m Model, findings: Findings) -> Self {
+        Report {
+            name: name.into(),
+            model,
+            coverage: None,
+            notes: findings.other_failures.clone(),
+            suspects: Vec::new(),
+            findings,
+            replays: None,
+        }
+    }
+
+    pub(crate) fn add_replays(&mut self, replay: &dyn Fn(&[ValueId]) -> String) {
+        let unexplained = &self.diagnosis().unexplained;
+        self.replays = Some(Replays {
+            of_causes: self.causes().iter().map(|cause| replay(&cause.example)).collect(),
+            of_unexplained: unexplained.iter().map(|open| replay(&open.row)).collect(),
+        });
+    }
+
+    /// The run in a word.
+    pub fn status(&self) -> Status {
+        self.findings.status()
+    }
+
+    /// How many runs there were.
+    pub fn counts(&self) -> Counts {
+        self.findings.counts()
+    }
+
+    /// Every cause, whether narrowing found it or it was declared.
+    pub fn causes(&self) -> &[Cause] {
+        self.findings.causes()
+    }
+
+    /// What the engine made of the rows that it was told.
+    pub fn diagnosis(&self) -> &Diagnosis {
+        self.findings.diagnosis()
+    }
+
+    fn replay_of_cause(&self, position: usize) -> Option<&str> {
+        Some(&self.replays.as_ref()?.of_causes[position])
+    }
+
+    fn replay_of_unexplained(&self, position: usize) -> Option<&str> {
+        Some(&self.replays.as_ref()?.of_unexplained[position])
+    }
+}

@@ -1,0 +1,175 @@
+//! Running rows, keeping their outcomes, and narrowing their failures.
+
+use ct_core::{Coverage, Level, Model, Narrowing, Options};
+
+use super::limits::TimeLimits;
+use super::schedule::{Reruns, Schedule};
+use super::system::{Job, Observer, System};
+use super::workers::{Inline, Workers};
+use crate::report::{Findings, Report};
+use crate::run_log::{Record, RunLog};
+
+/// How much of its array a run got through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// Every case ran.
+    Whole,
+    /// Some did not, so the report says what coverage was lost.
+    Partial,
+}
+
+/// Runs the rows of one [`System`], whose error is `E`.
+pub struct Driver<'a, E> {
+    system: &'a dyn System<Error = E>,
+    limits: TimeLimits,
+    log: RunLog,
+    observers: Vec<Box<dyn Observer<E> + 'a>>,
+    #[cfg(feature = "commands")]
+    jobs: usize,
+}
+
+impl<'a, E: Send> Driver<'a, E> {
+    /// `log` has the runs so far: a harness's cases, or those of an interrupted command.
+    pub fn new(system: &'a dyn System<Error = E>, mut limits: TimeLimits, log: RunLog) -> Self {
+        for record in log.records() {
+            limits.note(record);
+        }
+        Driver {
+            system,
+            limits,
+            log,
+            observers: Vec::new(),
+            #[cfg(feature = "commands")]
+            jobs: 1,
+        }
+    }
+
+    /// Has `observer` told of every run from now on. It is dropped with the driver.
+    pub fn observe(&mut self, observer: impl Observer<E> + 'a) {
+        self.observers.push(Box::new(observer));
+    }
+
+    /// Lets so many rows run at once, in the place of one.
+    #[cfg(feature = "commands")]
+    pub fn set_jobs(&mut self, jobs: usize) {
+        self.jobs = jobs;
+    }
+
+    /// Tells the observers how many cases are still to come.
+    #[cfg(feature = "commands")]
+    pub fn expect(&mut self, cases: usize) {
+        for observer in &mut self.observers {
+            observer.expect(cases);
+        }
+    }
+
+    /// Every run so far.
+    pub fn log(&self) -> &RunLog {
+        &self.log
+    }
+
+    /// The time limits, given the runs so far.
+    #[cfg(feature = "commands")]
+    pub fn limits(&self) -> TimeLimits {
+        self.limits
+    }
+
+    /// Drops the observers, which takes their progress off the screen, and returns every run.
+    pub fn finish(self) -> RunLog {
+        self.log
+    }
+
+    /// Narrows the failures in the log. Rows that `model` no longer allows are only counted.
+    ///
+    /// # Errors
+    /// The system's or an observer's, and the engine's if the model has no valid row.
+    pub fn narrow(&mut self, model: &Model, options: Options) -> Result<Findings, E>
+    where
+        E: From<ct_core::Error>,
+    {
+        let is_narrowed = options.level != Level::Off;
+        let mut space = model.space()?;
+        let narrowing = Narrowing::new(model, options)?;
+        let mut reruns = Reruns::new(narrowing, self.limits.left_for_narrowing());
+        let mut set_aside = RunLog::default();
+        for record in in_steady_order(&self.log) {
+            if space.allows(&record.row) {
+                reruns.tell(record);
+            } else {
+                set_aside.push(record.clone());
+            }
+        }
+        self.drive(&mut reruns)?;
+        Ok(Findings::of_run(reruns.narrowing.diagnosis(), is_narrowed, set_aside))
+    }
+
+    /// The report of `findings`, with the system's replays and any coverage that was lost.
+    pub fn report<'m>(
+        &self,
+        name: &str,
+        model: &'m Model,
+        findings: Findings,
+        extent: Extent,
+    ) -> Report<'m> {
+        let mut report = Report::new(name, model, findings);
+        report.add_replays(&|row| self.system.replay(row));
+        if extent == Extent::Partial || report.counts().skipped > 0 {
+            // The report names one missing combination.
+            report.coverage = Coverage::measure(model, self.log.resolved_rows(), 1).ok();
+        }
+        report
+    }
+
+    /// Runs what `schedule` asks for, until it has nothing more.
+    pub(super) fn drive(&mut self, schedule: &mut dyn Schedule) -> Result<(), E> {
+        let system = self.system;
+        #[cfg(feature = "commands")]
+        if self.jobs > 1 {
+            return std::thread::scope(|scope| {
+                self.drive_on(&mut super::pool::Pool::new(scope, system, self.jobs), schedule)
+            });
+        }
+        self.drive_on(&mut Inline::new(system), schedule)
+    }
+
+    fn drive_on(
+        &mut self,
+        workers: &mut dyn Workers<E>,
+        schedule: &mut dyn Schedule,
+    ) -> Result<(), E> {
+        loop {
+            while workers.has_room()
+                && let Some((row, run)) = schedule.ask()
+            {
+                let job = Job { row, run, limit: self.limits.limit(run) };
+                for observer in &mut self.observers {
+                    observer.started(&job);
+                }
+                workers.start(job);
+            }
+            let Some(ended) = workers.next_ended() else { return Ok(()) };
+            let attempt = ended.attempt?;
+            let record = Record {
+                row: ended.job.row,
+                outcome: self.limits.interpret(ended.job.run, attempt.outcome),
+                run: ended.job.run,
+                elapsed: Some(ended.elapsed),
+            };
+            for observer in &mut self.observers {
+                observer.finished(&record, &attempt.output)?;
+            }
+            self.limits.note(&record);
+            schedule.tell(&record);
+            self.log.push(record);
+        }
+    }
+}
+
+/// The cases in the order of their rows, and then the reruns. So neither history nor the order in
+/// which threads happened to finish changes what narrowing asks for.
+fn in_steady_order(log: &RunLog) -> Vec<&Record> {
+    let mut records: Vec<&Record> = log.cases().collect();
+    records.sort_by_key(|&case| &case.row);
+    records.extend(log.records().iter().filter(|record| !record.is_case()));
+    records
+}

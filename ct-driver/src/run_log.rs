@@ -1,0 +1,63 @@
+//! Every run of one test, package or command.
+
+use std::time::Duration;
+
+use ct_core::{Outcome, Row, Run};
+
+/// One run of one row.
+#[derive(Clone, Debug)]
+pub struct Record {
+    /// The values.
+    pub row: Row,
+    /// What it showed.
+    pub outcome: Outcome,
+    /// Whether it was a case or a rerun.
+    pub run: Run,
+    /// How long it took. A results table does not say.
+    pub elapsed: Option<Duration>,
+}
+
+impl Record {
+    /// Whether it was planned, and not asked for by narrowing.
+    pub fn is_case(&self) -> bool {
+        self.run != Run::Rerun
+    }
+
+    /// Whether its outcome is a failure.
+    pub fn has_failed(&self) -> bool {
+        self.outcome.failure().is_some()
+    }
+}
+
+/// Runs, in the order in which they ended.
+#[derive(Clone, Debug, Default)]
+pub struct RunLog(Vec<Record>);
+
+impl RunLog {
+    /// Adds a run that has ended.
+    pub fn push(&mut self, record: Record) {
+        self.0.push(record);
+    }
+
+    /// Every run.
+    pub fn records(&self) -> &[Record] {
+        &self.0
+    }
+
+    /// The runs that were planned.
+    pub fn cases(&self) -> impl Iterator<Item = &Record> {
+        self.0.iter().filter(|record| record.is_case())
+    }
+
+    /// The rows that passed or failed. Only those cover anything.
+    pub fn resolved_rows(&self) -> impl Iterator<Item = &Row> {
+        let resolved = self.0.iter().filter(|record| record.outcome != Outcome::Unresolved);
+        resolved.map(|record| &record.row)
+    }
+}
+
+impl From<Vec<Record>> for RunLog {
+    fn from(records: Vec<Record>) -> Self {
+        RunLog(records)
+    }
+}
