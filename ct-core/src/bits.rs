@@ -2,21 +2,25 @@
 
 /// A set of numbers below a fixed bound.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Bits(pub(crate) Box<[u64]>);
+pub(crate) struct Bits {
+    /// Number `n` is bit `n % 64` of word `n / 64`.
+    pub(crate) words: Box<[u64]>,
+}
 
 impl Bits {
+    /// The empty set, with room for the numbers below `bound`.
     pub(crate) fn new(bound: usize) -> Self {
-        Self(vec![0; bound.div_ceil(64)].into())
+        Self { words: vec![0; bound.div_ceil(64)].into() }
     }
 
     #[inline(always)]
     pub(crate) fn has(&self, number: usize) -> bool {
-        self.0[number >> 6] >> (number & 63) & 1 == 1
+        self.words[number >> 6] & (1 << (number & 63)) != 0
     }
 
     #[inline(always)]
     pub(crate) fn insert(&mut self, number: usize) {
-        self.0[number >> 6] |= 1 << (number & 63);
+        self.words[number >> 6] |= 1 << (number & 63);
     }
 
     pub(crate) fn insert_all(&mut self, numbers: &[u32]) {
@@ -27,18 +31,22 @@ impl Bits {
         }
     }
 
+    /// How many members there are.
     pub(crate) fn count(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// The members, ascending.
     pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().enumerate().flat_map(|(at, &word)| ones(word).map(move |bit| at * 64 + bit))
+        self.words
+            .iter()
+            .enumerate()
+            .flat_map(|(at, &word)| ones(word).map(move |bit| at * 64 + bit))
     }
 
     /// The numbers below `bound` that are not members, ascending.
     pub(crate) fn absent(&self, bound: usize) -> impl Iterator<Item = usize> {
-        let words = self.0.iter().enumerate();
+        let words = self.words.iter().enumerate();
         words
             .flat_map(|(at, &word)| ones(!word).map(move |bit| at * 64 + bit))
             .take_while(move |&n| n < bound)
@@ -48,7 +56,11 @@ impl Bits {
 /// The positions of the bits that are set in `word`, ascending.
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let bit = (word != 0).then_some(word.trailing_zeros() as usize)?;
+        if word == 0 {
+            return None;
+        }
+        let bit = word.trailing_zeros() as usize;
+        // Clears the lowest bit that is set.
         word &= word - 1;
         Some(bit)
     })

@@ -26,18 +26,23 @@ pub(crate) trait SortOnce<T> {
 
 impl<T> SortOnce<T> for [T] {
     fn order_by(&mut self, compare: &dyn Fn(&T, &T) -> Ordering) {
+        // The item that belongs at position `at` is now at `sources[at]`.
         let mut sources = sorted_positions(self.len(), &|a, b| compare(&self[a], &self[b]));
+        // Follow each cycle of that permutation, and mark what is in place as its own source.
         for start in 0..sources.len() {
             let mut at = start;
             while sources[at] != start {
-                self.swap(at, sources[at]);
-                at = std::mem::replace(&mut sources[at], at);
+                let source = sources[at];
+                self.swap(at, source);
+                sources[at] = at;
+                at = source;
             }
             sources[at] = at;
         }
     }
 }
 
+/// `0..count` in the order of `compare`. Ties go by position, which makes the sort stable.
 fn sorted_positions(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut positions: Vec<usize> = (0..count).collect();
     positions.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));

@@ -1,11 +1,12 @@
-//! Covering one part of a demand: which starts to try, and how long to search from each.
+//! Covering one part of the requirements: which starts to try, and how long to search from each.
 
 use super::construct::{Uniform, binary_pair_rows};
 use super::search::Search;
 use super::{Generator, bound, dense_row, ipog};
 use crate::bits::Bits;
-use crate::dice::Dice;
-use crate::tuples::{Layer, Part, tuple_count};
+use crate::combinatorics::tuple_count;
+use crate::rng::Rng;
+use crate::tuples::{Layer, Part};
 use crate::{Choice, Row, Schema, SortOnce, ValueId};
 
 /// The density algorithm lists the tuples that given rows lack, which it does up to this many.
@@ -16,20 +17,20 @@ pub(super) fn cover(
     part: &mut Part,
     included: &[Schema],
     generator: &Generator,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> (Vec<Row>, usize) {
-    let mut greedy = ipog::grow(part, included, dice);
+    let mut greedy = ipog::grow(part, included, rng);
     let lower_bound = lower_bound(part, &greedy, included);
-    if let Some(extended) = extend(part, included, greedy.len(), dice) {
+    if let Some(extended) = extend(part, included, greedy.len(), rng) {
         greedy = extended;
     }
     let budget = Budget::new(part, greedy.len(), generator);
     let is_open = greedy.len() > lower_bound;
     let constructed = is_open
-        .then(|| construct(part, included, greedy.len(), lower_bound, &budget, dice))
+        .then(|| construct(part, included, greedy.len(), lower_bound, &budget, rng))
         .flatten();
     let mut shrink = |rows: Vec<Row>| match rows.len() > lower_bound && budget.search > 0 {
-        true => Search::new(part, rows, included, dice).shrink(
+        true => Search::new(part, rows, included, rng).shrink(
             lower_bound,
             budget.search,
             budget.patience,
@@ -100,7 +101,7 @@ fn lower_bound(part: &Part, rows: &[Row], included: &[Schema]) -> usize {
 }
 
 /// Fewer than `rows` rows, if `included` are whole rows and the density algorithm completes them so.
-fn extend(part: &mut Part, included: &[Schema], rows: usize, dice: &mut Dice) -> Option<Vec<Row>> {
+fn extend(part: &mut Part, included: &[Schema], rows: usize, rng: &mut Rng) -> Option<Vec<Row>> {
     let whole = |schema: &Schema| {
         (0..part.order.len()).map(|factor| schema.value(factor)).collect::<Option<Row>>()
     };
@@ -111,9 +112,9 @@ fn extend(part: &mut Part, included: &[Schema], rows: usize, dice: &mut Dice) ->
         .filter(|given| !given.is_empty())?;
     let mut missing = part.missing(&extended, MAX_LISTED)?;
     while !missing.is_empty() && extended.len() < rows {
-        let like = extended[dice.below(extended.len())].clone();
-        extended.push(dense_row(&missing, &mut part.solver, &like, dice));
-        missing.strike(&extended[extended.len() - 1]);
+        let like = extended[rng.below(extended.len())].clone();
+        extended.push(dense_row(&missing, &mut part.solver, &like, rng));
+        missing.remove_covered(&extended[extended.len() - 1]);
     }
     (extended.len() < rows).then_some(extended)
 }
@@ -126,7 +127,7 @@ fn construct(
     mut rows: usize,
     lower_bound: usize,
     budget: &Budget,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Option<Vec<Row>> {
     let layer = part.layers.iter().max_by_key(|layer| (layer.strength, layer.size))?;
     let (factors, strength) = (layer.factors.to_vec(), layer.strength);
@@ -154,7 +155,7 @@ fn construct(
         };
         // Renaming the values makes the array depend on the seed.
         let names: Vec<Vec<usize>> =
-            levels[..core].iter().map(|&count| dice.permutation(count)).collect();
+            levels[..core].iter().map(|&count| rng.permutation(count)).collect();
         let mut start = included.to_vec();
         for row in array {
             let choice = |at: usize| {
@@ -173,7 +174,7 @@ fn construct(
             }
             start.push(choices.into_iter().collect());
         }
-        let grown = ipog::grow(part, &start, dice);
+        let grown = ipog::grow(part, &start, rng);
         if grown.len() < rows {
             (rows, best) = (grown.len(), Some(grown));
         }

@@ -3,8 +3,8 @@
 //! Each cell gets the value that would cover the most tuples if the undecided cells were then
 //! drawn at random. A row is thus at least as good as the average one.
 
-use crate::dice::Dice;
-use crate::schema::agrees;
+use crate::model::agrees;
+use crate::rng::Rng;
 use crate::solve::Solver;
 use crate::tuples::TupleList;
 use crate::{Choice, Row, ValueId};
@@ -19,12 +19,12 @@ pub(crate) fn dense_row(
     tuples: &TupleList,
     solver: &mut Solver,
     preferred: &[ValueId],
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Row {
     let index = Index::new(tuples, solver.levels());
     let tries =
         (CHOICES_PER_ROW / tuples.choices.len().max(1)).clamp(1, MAX_TRIES).min(tuples.len());
-    let mut attempt = || index.row(tuples.get(dice.below(tuples.len())), solver, preferred, dice);
+    let mut attempt = || index.row(tuples.get(rng.below(tuples.len())), solver, preferred, rng);
     let covered = |row: &Row| tuples.iter().filter(|tuple| agrees(tuple, row)).count();
     let first = attempt();
     if tries == 1 {
@@ -79,14 +79,14 @@ impl Index {
         seed: &[Choice],
         solver: &mut Solver,
         preferred: &[ValueId],
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Row {
         let mut row = solver.nearest(preferred, seed).expect("listed tuples are possible");
         let mut decided = vec![false; row.len()];
         seed.iter().for_each(|choice| decided[choice.factor] = true);
         let (mut chances, mut scores) = (self.chances.clone(), Vec::new());
         let others: Vec<usize> =
-            dice.permutation(row.len()).into_iter().filter(|&factor| !decided[factor]).collect();
+            rng.permutation(row.len()).into_iter().filter(|&factor| !decided[factor]).collect();
         for factor in seed.iter().map(|choice| choice.factor).chain(others) {
             let levels = solver.levels()[factor];
             let entries = &self.entries

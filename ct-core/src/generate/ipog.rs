@@ -2,13 +2,13 @@
 
 use super::incidence::Incidence;
 use crate::bits::{Bits, ones};
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::solve::Solver;
 use crate::tuples::{FREE, Layer, Part, Scratch};
 use crate::{Choice, FactorId, Row, Schema, SortOnce, ValueId};
 
 /// Rows that cover `part`. They start with one row for each of `included`, which must be possible.
-pub(super) fn grow(part: &mut Part, included: &[Schema], dice: &mut Dice) -> Vec<Row> {
+pub(super) fn grow(part: &mut Part, included: &[Schema], rng: &mut Rng) -> Vec<Row> {
     let Part { solver, order, layers, waived, .. } = part;
     let mut array = Array { rows: Vec::new(), incidence: Incidence::new(solver.levels()), solver };
     for schema in included {
@@ -30,13 +30,13 @@ pub(super) fn grow(part: &mut Part, included: &[Schema], dice: &mut Dice) -> Vec
                 *position += 1;
             }
         }
-        array.grow_along(factor, &mut fronts, dice);
+        array.grow_along(factor, &mut fronts, rng);
         fronts.order_by_key(|front| std::cmp::Reverse(front.layer.strength));
         for front in &fronts {
             array.grow_down(front, placed + 1);
         }
     }
-    array.finish(dice)
+    array.finish(rng)
 }
 
 /// The uncovered tuples of one layer that end in the factor being added.
@@ -55,11 +55,12 @@ impl<'a> Front<'a> {
         let (stems, words) = (layer.block(position, 0).len(), levels.div_ceil(64));
         let mut all = Bits::new(levels);
         (0..levels).for_each(|value| all.insert(value));
-        let mut wanted: Box<[u64]> = all.0.repeat(stems).into();
+        let mut wanted: Box<[u64]> = all.words.repeat(stems).into();
         let mut remaining = stems * levels;
         for value in 0..levels {
             let block = layer.block(position, value as ValueId);
-            if waived.0[block.start / 64..block.end.div_ceil(64)].iter().any(|&word| word != 0) {
+            if waived.words[block.start / 64..block.end.div_ceil(64)].iter().any(|&word| word != 0)
+            {
                 for (stem, _) in block.enumerate().filter(|&(_, number)| waived.has(number)) {
                     wanted[stem * words + value / 64] ^= 1 << (value % 64);
                     remaining -= 1;
@@ -142,11 +143,11 @@ impl Array<'_> {
     }
 
     /// Gives each row the value of `factor` that covers most, or none if none covers anything.
-    fn grow_along(&mut self, factor: FactorId, fronts: &mut [Front], dice: &mut Dice) {
+    fn grow_along(&mut self, factor: FactorId, fronts: &mut [Front], rng: &mut Rng) {
         let levels = self.solver.levels()[factor];
         let (mut gains, mut uses) = (vec![0; levels], vec![0u32; levels]);
         let mut open = vec![Vec::new(); fronts.len()];
-        let first = dice.below(levels);
+        let first = rng.below(levels);
         let closure = |value: usize| {
             let choice = [Choice { factor, value: value as ValueId }];
             self.solver.is_possible(&choice).then(|| self.solver.closure(&choice))
@@ -245,10 +246,10 @@ impl Array<'_> {
     }
 
     /// Fills the open cells at random, which covers tuples twice and so gives a search room.
-    fn finish(self, dice: &mut Dice) -> Vec<Row> {
+    fn finish(self, rng: &mut Rng) -> Vec<Row> {
         let fill = |Draft { is_set, mut witness, .. }| {
             for factor in (0..witness.len()).filter(|&factor| !is_set[factor]) {
-                let value = dice.below(self.solver.levels()[factor]) as ValueId;
+                let value = rng.below(self.solver.levels()[factor]) as ValueId;
                 if self.solver.allows_change(&mut witness, Choice { factor, value }) {
                     witness[factor] = value;
                 }

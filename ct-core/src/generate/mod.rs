@@ -2,16 +2,16 @@
 
 mod bound;
 mod construct;
+mod counts;
 mod cover;
 mod density;
 mod incidence;
 mod ipog;
 mod search;
 mod separate;
-mod tally;
 
-use crate::dice::Dice;
-use crate::tuples::Demand;
+use crate::rng::Rng;
+use crate::tuples::Requirements;
 use crate::{Choice, Error, Model, Row, Schema, SortOnce, ValueId, order};
 pub(crate) use density::dense_row;
 use search::Search;
@@ -86,25 +86,25 @@ impl Generator {
     /// When the model is malformed, has no valid row, includes an invalid one or is past a limit.
     pub fn generate(&self, model: &Model) -> Result<Array, Error> {
         let mut space = model.space()?;
-        let mut demand = Demand::new(model)?;
+        let mut requirements = Requirements::new(model)?;
         check_size(model)?;
-        let mut included = vec![Vec::new(); demand.parts.len()];
+        let mut included = vec![Vec::new(); requirements.parts.len()];
         for (at, schema) in model.included.iter().enumerate() {
             let row = space.complete(schema).ok_or(Error::ImpossibleInclude(at))?;
-            let (part, schema) = demand.place(schema, &row);
+            let (part, schema) = requirements.place(schema, &row);
             included[part].push(schema);
         }
-        let dice = &mut Dice::new(self.seed);
+        let rng = &mut Rng::new(self.seed);
         let favourites = favourites(model);
         let (mut inner, mut lower_bound, mut inseparable) = (Vec::new(), 0, Vec::new());
         let mut given = Vec::new();
-        for (part, included) in demand.parts.iter_mut().zip(&included) {
-            let (mut rows, bound) = cover::cover(part, included, self, dice);
+        for (part, included) in requirements.parts.iter_mut().zip(&included) {
+            let (mut rows, bound) = cover::cover(part, included, self, rng);
             if favourites.iter().any(|values| !values.is_empty()) {
-                rows = Search::new(part, rows, included, dice).favour(&favourites);
+                rows = Search::new(part, rows, included, rng).favour(&favourites);
             }
             if self.purpose != Purpose::Covering {
-                inseparable.extend(separate::separate(part, &mut rows, self.purpose, dice));
+                inseparable.extend(separate::separate(part, &mut rows, self.purpose, rng));
             }
             inner.extend(rows.split_off(included.len()));
             given.extend(rows);
@@ -123,7 +123,7 @@ impl Generator {
         let mut seen = std::collections::BTreeMap::new();
         let mut distinct = |rows: Vec<Row>| -> Vec<Row> {
             rows.into_iter()
-                .map(|row| demand.outer(row))
+                .map(|row| requirements.decode(row))
                 .filter(|row| seen.insert(row.clone(), 0usize).is_none())
                 .collect()
         };

@@ -1,8 +1,8 @@
 //! Weighted tabu search: drop the row that matters least, repair the coverage, and repeat.
 
+use super::counts::Counts;
 use super::incidence::Incidence;
-use super::tally::Tally;
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::solve::Solver;
 use crate::tuples::Part;
 use crate::{Choice, FactorId, Row, Schema, ValueId};
@@ -16,8 +16,8 @@ const STEPS_UNTIL_BOLD: u64 = 20_000;
 /// A covering array that is being shrunk.
 pub(super) struct Search<'a> {
     solver: &'a mut Solver,
-    dice: &'a mut Dice,
-    tally: Tally<'a>,
+    rng: &'a mut Rng,
+    counts: Counts<'a>,
     incidence: Incidence,
     rows: Box<[Box<[ValueId]>]>,
     /// The numbers of the rows that have not been dropped, ascending.
@@ -65,10 +65,10 @@ impl<'a> Search<'a> {
         part: &'a mut Part,
         rows: Vec<Row>,
         included: &[Schema],
-        dice: &'a mut Dice,
+        rng: &'a mut Rng,
     ) -> Self {
         let width = part.solver.levels().len();
-        let tally = Tally::new(&part.layers, &part.waived, &rows, width);
+        let counts = Counts::new(&part.layers, &part.waived, &rows, width);
         let mut incidence = Incidence::new(part.solver.levels());
         for (id, row) in rows.iter().enumerate() {
             row.iter()
@@ -79,9 +79,9 @@ impl<'a> Search<'a> {
             |schema: &Schema| (0..width).map(|factor| schema.value(factor).is_some()).collect();
         Search {
             solver: &mut part.solver,
-            dice,
-            moves: vec![Vec::new(); tally.uncovered.stride].into(),
-            tally,
+            rng,
+            moves: vec![Vec::new(); counts.uncovered.stride].into(),
+            counts,
             incidence,
             alive: (0..rows.len()).collect(),
             pinned: included.iter().map(pinned).collect(),
@@ -100,25 +100,25 @@ impl<'a> Search<'a> {
         let mut best = Vec::new();
         let (mut solver_work, mut progressed_at) = (self.solver.work(), 0);
         loop {
-            if self.tally.uncovered.tuples.is_empty() {
+            if self.counts.uncovered.tuples.is_empty() {
                 let droppable = self.alive.iter().enumerate().skip(self.pinned.len());
-                let least = droppable.map(|(at, &row)| (self.tally.row_loss(row), at)).min();
-                self.tally.work += (self.alive.len() * self.width / 8) as u64;
+                let least = droppable.map(|(at, &row)| (self.counts.row_loss(row), at)).min();
+                self.counts.work += (self.alive.len() * self.width / 8) as u64;
                 let Some((loss, at)) = least.filter(|_| self.alive.len() > floor) else {
                     return self.rows();
                 };
                 if loss > 0 {
                     best = self.rows();
                 }
-                progressed_at = self.tally.work;
+                progressed_at = self.counts.work;
                 self.drop_row(at);
-            } else if self.tally.work >= budget.min(progressed_at + patience) {
+            } else if self.counts.work >= budget.min(progressed_at + patience) {
                 return best;
             } else {
                 self.take_step();
                 if self.step.is_multiple_of(64) {
                     let before = std::mem::replace(&mut solver_work, self.solver.work());
-                    self.tally.work += 4 * (solver_work - before);
+                    self.counts.work += 4 * (solver_work - before);
                 }
             }
         }
@@ -132,7 +132,7 @@ impl<'a> Search<'a> {
                 for &value in values {
                     let choice = Choice { factor, value };
                     if self.rows[row][factor] == value
-                        || self.tally.loss(row, factor) > 0
+                        || self.counts.loss(row, factor) > 0
                         || self.is_pinned(row, factor)
                     {
                         break;
@@ -158,7 +158,7 @@ impl<'a> Search<'a> {
     fn drop_row(&mut self, at: usize) {
         let row = self.alive.remove(at);
         self.dropped_at = self.step;
-        self.tally.remove_row(row, &self.rows[row]);
+        self.counts.remove_row(row, &self.rows[row]);
         for (factor, &value) in self.rows[row].iter().enumerate() {
             self.incidence.toggle(row, Choice { factor, value });
         }
@@ -167,37 +167,37 @@ impl<'a> Search<'a> {
     fn change(&mut self, row: usize, choice: Choice) {
         self.incidence.toggle(row, Choice { value: self.rows[row][choice.factor], ..choice });
         self.incidence.toggle(row, choice);
-        self.tally.change(row, &mut self.rows[row], choice);
+        self.counts.change(row, &mut self.rows[row], choice);
         self.tabu_until[row * self.width + choice.factor] =
-            self.step + 2 + self.dice.below(3) as u64;
+            self.step + 2 + self.rng.below(3) as u64;
     }
 
     /// Covers one uncovered tuple, at the least loss.
     fn take_step(&mut self) {
         self.step += 1;
-        self.tally.work += STEP_WORK;
-        let position = self.dice.below(self.tally.uncovered.tuples.len());
+        self.counts.work += STEP_WORK;
+        let position = self.rng.below(self.counts.uncovered.tuples.len());
         let mut tuple = std::mem::take(&mut self.picked);
         tuple.clear();
-        tuple.extend_from_slice(self.tally.uncovered.tuple(position));
+        tuple.extend_from_slice(self.counts.uncovered.tuple(position));
         self.list_moves(&tuple);
         self.add_gains(&tuple);
         let (valid, blocked) = self.best_moves(&tuple);
         let best = blocked
-            .and_then(|blocked| self.mended(blocked, valid, &tuple))
+            .and_then(|blocked| self.repaired(blocked, valid, &tuple))
             .or(valid.map(Edit::Cell));
         let score = best.as_ref().map_or(-1, Edit::score);
         // Weight on a plateau too, now and then, or a few moves that cancel out could go on for ever.
-        if score < 0 || (score == 0 && self.dice.below(16) == 0) {
-            self.tally.add_weight(position);
+        if score < 0 || (score == 0 && self.rng.below(16) == 0) {
+            self.counts.add_weight(position);
         }
         // Mostly it pays to wait until the weight has made a move worth its loss. After a long time
         // without progress, it pays to be bolder.
         let caution = if self.step - self.dropped_at < STEPS_UNTIL_BOLD { 20 } else { 3 };
         let edit = match best {
-            Some(_) if score < 0 && self.dice.below(caution) != 0 => None,
-            None if self.dice.below(16) == 0 => {
-                let rows = [(); 4].map(|()| self.alive[self.dice.below(self.alive.len())]);
+            Some(_) if score < 0 && self.rng.below(caution) != 0 => None,
+            None if self.rng.below(16) == 0 => {
+                let rows = [(); 4].map(|()| self.alive[self.rng.below(self.alive.len())]);
                 rows.into_iter()
                     .filter_map(|row| self.forced(row, &tuple, 0))
                     .max_by_key(Edit::score)
@@ -226,7 +226,7 @@ impl<'a> Search<'a> {
             place += 1;
         }
         let (mut block, blocks) = (0, (self.rows.len() + 63) >> 6);
-        self.tally.work += (blocks * tuple.len()) as u64;
+        self.counts.work += (blocks * tuple.len()) as u64;
         while block < blocks {
             let (mut lacking, mut lacking_twice, mut present, mut place) = (0, 0, 0, 0);
             while place < tuple.len() {
@@ -250,7 +250,7 @@ impl<'a> Search<'a> {
                     place += 1;
                 }
                 let factor = tuple[place].factor;
-                self.tally.work += 2;
+                self.counts.work += 2;
                 if self.tabu_until[row * self.width + factor] <= self.step
                     && !self.is_pinned(row, factor)
                 {
@@ -263,7 +263,7 @@ impl<'a> Search<'a> {
 
     /// Credits each move with the uncovered tuples that it would cover.
     fn add_gains(&mut self, tuple: &[Choice]) {
-        let uncovered = &self.tally.uncovered;
+        let uncovered = &self.counts.uncovered;
         let (opens, choices) = (uncovered.tuples.as_slice(), uncovered.choices.as_slice());
         let (mut place, mut work) = (0, opens.len() * tuple.len());
         while place < tuple.len() {
@@ -297,7 +297,7 @@ impl<'a> Search<'a> {
             }
             place += 1;
         }
-        self.tally.work += work as u64;
+        self.counts.work += work as u64;
     }
 
     /// The best move that keeps its row valid, and the best that does not. Of equals, the oldest.
@@ -312,7 +312,7 @@ impl<'a> Search<'a> {
             let (choice, mut moves) = (tuple[place], self.moves[place].as_slice());
             let is_free = !self.solver.constrains(choice);
             while let [(row, gain), rest @ ..] = moves {
-                let (row, score) = (*row, *gain - self.tally.loss(*row, choice.factor));
+                let (row, score) = (*row, *gain - self.counts.loss(*row, choice.factor));
                 let candidate = Move {
                     row,
                     choice,
@@ -334,15 +334,15 @@ impl<'a> Search<'a> {
     }
 
     /// The `blocked` move with the other changes that make it valid, if that beats the `valid` one.
-    fn mended(&mut self, blocked: Move, valid: Option<Move>, tuple: &[Choice]) -> Option<Edit> {
+    fn repaired(&mut self, blocked: Move, valid: Option<Move>, tuple: &[Choice]) -> Option<Edit> {
         let beats_valid = |score: i64| valid.is_none_or(|valid| score > valid.score);
-        let gain = blocked.score + self.tally.loss(blocked.row, blocked.choice.factor);
+        let gain = blocked.score + self.counts.loss(blocked.row, blocked.choice.factor);
         beats_valid(blocked.score)
             .then(|| self.forced(blocked.row, tuple, gain))?
             .filter(|edit| beats_valid(edit.score()))
     }
 
-    /// `row` with `tuple` and whatever else the constraints then demand, scored as `gain` less the
+    /// `row` with `tuple` and whatever else the constraints then requirements, scored as `gain` less the
     /// losses of the cells that change.
     fn forced(&mut self, row: usize, tuple: &[Choice], gain: i64) -> Option<Edit> {
         let mut target = self.rows[row].to_vec();
@@ -353,10 +353,10 @@ impl<'a> Search<'a> {
         if tuple.iter().any(clashes) || !self.solver.impose(&mut target, tuple, kept) {
             return None;
         }
-        self.tally.work += self.width as u64 / 2;
+        self.counts.work += self.width as u64 / 2;
         let (old, new, mut loss, mut factor) = (&*self.rows[row], target.as_slice(), 0, 0);
         while factor < self.width {
-            loss += if old[factor] == new[factor] { 0 } else { self.tally.loss(row, factor) };
+            loss += if old[factor] == new[factor] { 0 } else { self.counts.loss(row, factor) };
             factor += 1;
         }
         Some(Edit::Row { row, cells: target, score: gain - loss })

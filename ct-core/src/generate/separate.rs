@@ -5,8 +5,8 @@
 
 use super::{Inseparable, Purpose, dense_row};
 use crate::bits::Bits;
-use crate::dice::Dice;
-use crate::schema::agrees;
+use crate::model::agrees;
+use crate::rng::Rng;
 use crate::solve::Solver;
 use crate::tuples::{Layer, Part, Scratch, TupleList};
 use crate::{Choice, Row, Schema, SortOnce, ValueId};
@@ -19,7 +19,7 @@ pub(super) fn separate(
     part: &mut Part,
     rows: &mut Vec<Row>,
     purpose: Purpose,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Vec<Inseparable> {
     let Some(layer) = part.layers.first() else { return Vec::new() };
     let (mut covered, scratch) = (Bits::new(layer.size), &mut Scratch::default());
@@ -39,7 +39,7 @@ pub(super) fn separate(
         separator.wanted = TupleList::default();
         if purpose == Purpose::Locating {
             for row in &rows[counted..] {
-                let word = dice.word();
+                let word = rng.word();
                 layer
                     .tuples(row, scratch)
                     .iter()
@@ -55,8 +55,8 @@ pub(super) fn separate(
             separator.inseparable.dedup();
             return separator.inseparable;
         }
-        let like = rows[dice.below(rows.len())].clone();
-        rows.push(dense_row(&separator.wanted, separator.solver, &like, dice));
+        let like = rows[rng.below(rows.len())].clone();
+        rows.push(dense_row(&separator.wanted, separator.solver, &like, rng));
     }
 }
 

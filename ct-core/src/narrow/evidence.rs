@@ -27,7 +27,7 @@ const PASSES_ALONE: u32 = 3;
 
 /// What a row is taken to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum Judgement {
     Pass,
     Fail(Signature),
     /// It has to be run again.
@@ -40,7 +40,7 @@ pub(super) enum Verdict {
 #[derive(Clone)]
 pub(super) struct Trial {
     pub(super) row: Row,
-    pub(super) verdict: Verdict,
+    pub(super) judgement: Judgement,
     /// Its outcome as a case, if it is one.
     pub(super) case: Option<Outcome>,
     /// The failure of its first undisturbed run that failed, or else of the case.
@@ -49,8 +49,8 @@ pub(super) struct Trial {
     pub(super) passes: u32,
     pub(super) failures: u32,
     skips: u32,
-    /// The verdict of its run in a shared process, if it had one.
-    shared: Option<Verdict>,
+    /// The judgement of its run in a shared process, if it had one.
+    shared: Option<Judgement>,
     signature: Signature,
     invalid: Option<Choice>,
 }
@@ -67,8 +67,8 @@ impl Trial {
 
     /// The signature with which it really fails.
     pub(super) fn failing(&self) -> Option<Signature> {
-        match self.verdict {
-            Verdict::Fail(signature) if signature != SKIP => Some(signature),
+        match self.judgement {
+            Judgement::Fail(signature) if signature != SKIP => Some(signature),
             _ => None,
         }
     }
@@ -76,14 +76,14 @@ impl Trial {
     /// Whether it shows that `schema` is no cause. A row with an invalid value may pass only
     /// because it is rejected early, so it clears nothing without that value.
     pub(super) fn clears(&self, schema: &Schema) -> bool {
-        self.verdict == Verdict::Pass
+        self.judgement == Judgement::Pass
             && schema.is_in(&self.row)
             && self.invalid.is_none_or(|choice| schema.value(choice.factor).is_some())
     }
 
     /// Whether it passes, and so can clear parts of `row`.
     pub(super) fn speaks_for(&self, row: &[ValueId]) -> bool {
-        self.verdict == Verdict::Pass
+        self.judgement == Judgement::Pass
             && self.invalid.is_none_or(|choice| row[choice.factor] == choice.value)
     }
 
@@ -91,33 +91,33 @@ impl Trial {
     pub(super) fn pattern(&self) -> Option<Pattern> {
         match (self.shared, self.passes > 0, self.failures > 0) {
             (_, true, true) => Some(Pattern::Flaky),
-            (Some(Verdict::Fail(signature)), true, _) if signature != SKIP => {
+            (Some(Judgement::Fail(signature)), true, _) if signature != SKIP => {
                 Some(Pattern::PassesAlone)
             }
-            (Some(Verdict::Pass), _, true) => Some(Pattern::FailsAlone),
+            (Some(Judgement::Pass), _, true) => Some(Pattern::FailsAlone),
             _ => None,
         }
     }
 
-    fn judge(&self, lead: u32, trusts_shared: bool) -> Verdict {
+    fn judge(&self, lead: u32, trusts_shared: bool) -> Judgement {
         let (passes, failures) = (self.passes, self.failures);
         match self.shared {
-            Some(verdict) if !self.is_verified() => {
-                return if trusts_shared { verdict } else { Verdict::Unsure };
+            Some(judgement) if !self.is_verified() => {
+                return if trusts_shared { judgement } else { Judgement::Unsure };
             }
-            _ if passes + failures == 0 => return Verdict::Fail(SKIP),
+            _ if passes + failures == 0 => return Judgement::Fail(SKIP),
             _ => {}
         }
         let needed_passes =
             if self.pattern() == Some(Pattern::PassesAlone) { PASSES_ALONE } else { failures + 1 };
         if passes >= needed_passes {
-            Verdict::Pass
+            Judgement::Pass
         } else if failures >= 3 * passes + lead {
-            Verdict::Fail(self.signature)
+            Judgement::Fail(self.signature)
         } else if passes >= 3 || self.skips >= 3 {
-            Verdict::Erratic
+            Judgement::Erratic
         } else {
-            Verdict::Unsure
+            Judgement::Unsure
         }
     }
 }
@@ -164,10 +164,10 @@ impl Evidence {
     }
 
     pub(super) fn passing(&self) -> impl Iterator<Item = &Trial> {
-        self.trials.iter().filter(|trial| trial.verdict == Verdict::Pass)
+        self.trials.iter().filter(|trial| trial.judgement == Judgement::Pass)
     }
 
-    /// Logs a run. Returns whether that overturned a verdict on which conclusions may rest.
+    /// Logs a run. Returns whether that overturned a judgement on which conclusions may rest.
     pub(super) fn record(
         &mut self,
         model: &Model,
@@ -175,12 +175,12 @@ impl Evidence {
         outcome: Outcome,
         run: Run,
     ) -> bool {
-        let verdict = match &outcome {
-            Outcome::Pass => Verdict::Pass,
-            Outcome::Unresolved => Verdict::Fail(SKIP),
+        let judgement = match &outcome {
+            Outcome::Pass => Judgement::Pass,
+            Outcome::Unresolved => Judgement::Fail(SKIP),
             Outcome::Fail(failure) => {
                 let next = self.signatures.len() + 1;
-                Verdict::Fail(
+                Judgement::Fail(
                     *self
                         .signatures
                         .entry((failure.kind, failure.signature.clone()))
@@ -194,7 +194,7 @@ impl Evidence {
                 row.iter().enumerate().map(|(factor, &value)| Choice { factor, value });
             self.trials.push(Trial {
                 row: row.to_vec(),
-                verdict: Verdict::Unsure,
+                judgement: Judgement::Unsure,
                 case: None,
                 failure: None,
                 passes: 0,
@@ -207,13 +207,13 @@ impl Evidence {
         }
         let trial = &mut self.trials[at];
         let was_flaky = trial.pattern() == Some(Pattern::Flaky);
-        if let (Outcome::Fail(failure), Verdict::Fail(signature), 0) =
-            (&outcome, verdict, trial.failures)
+        if let (Outcome::Fail(failure), Judgement::Fail(signature), 0) =
+            (&outcome, judgement, trial.failures)
         {
             (trial.failure, trial.signature) = (Some(failure.clone()), signature);
         }
         match (&outcome, run == Run::SharedCase && trial.shared.is_none()) {
-            (_, true) => trial.shared = Some(verdict),
+            (_, true) => trial.shared = Some(judgement),
             (Outcome::Pass, _) => trial.passes += 1,
             (Outcome::Fail(_), _) => trial.failures += 1,
             (Outcome::Unresolved, _) => trial.skips += 1,
@@ -234,9 +234,9 @@ impl Evidence {
             if pattern.is_some() || lead > lead_before { 0..self.trials.len() } else { at..at + 1 };
         let mut overturned = false;
         for trial in &mut self.trials[affected] {
-            let before = trial.verdict;
-            trial.verdict = trial.judge(lead, self.trusts_shared);
-            overturned |= before != Verdict::Unsure && before != trial.verdict;
+            let before = trial.judgement;
+            trial.judgement = trial.judge(lead, self.trusts_shared);
+            overturned |= before != Judgement::Unsure && before != trial.judgement;
         }
         overturned
     }

@@ -1,23 +1,23 @@
 //! Narrowing: from failing rows to their minimal causes, by asking for reruns.
 
-mod border;
+mod agenda;
 #[cfg(feature = "classics")]
 mod classic;
-mod conclude;
-mod doubt;
+mod diagnose;
 mod evidence;
-mod inquiry;
-mod isolate;
+mod locate;
 mod options;
+mod pending;
 mod posterior;
 mod split;
 mod sweep;
 mod theory;
+mod verify;
 
 use crate::{Diagnosis, Error, Model, Outcome, Row, Space, ValueId};
+use agenda::Agenda;
 pub use evidence::Run;
-use evidence::{Evidence, Verdict};
-use inquiry::Inquiry;
+use evidence::{Evidence, Judgement};
 pub use options::{Level, Options, Strategy};
 use theory::Theory;
 
@@ -36,7 +36,8 @@ impl Knowledge {
     fn is_stuck(&self) -> bool {
         const IN_VAIN: usize = 24;
         let reruns = self.evidence.trials.iter().rev().filter(|trial| trial.case.is_none());
-        reruns.take_while(|trial| trial.verdict == Verdict::Fail(evidence::SKIP)).count() >= IN_VAIN
+        reruns.take_while(|trial| trial.judgement == Judgement::Fail(evidence::SKIP)).count()
+            >= IN_VAIN
     }
 }
 
@@ -64,7 +65,7 @@ impl Knowledge {
 pub struct Narrowing {
     known: Knowledge,
     options: Options,
-    inquiry: Inquiry,
+    agenda: Agenda,
     /// Rows that were asked for and have no outcome yet.
     running: Vec<Row>,
 }
@@ -77,7 +78,7 @@ impl Narrowing {
     pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
         let (space, evidence) = (model.space()?, Evidence::new(options.flaky));
         let known = Knowledge { model: model.clone(), space, evidence, theory: Theory::default() };
-        Ok(Narrowing { known, inquiry: Inquiry::new(options.seed), options, running: Vec::new() })
+        Ok(Narrowing { known, agenda: Agenda::new(options.seed), options, running: Vec::new() })
     }
 
     /// Records a run of a valid row, whether it was asked for or not.
@@ -94,7 +95,7 @@ impl Narrowing {
         }
         let refuted = evidence.get(row).is_some_and(|trial| theory.refute(trial));
         if overturned || refuted || asked.is_none() {
-            self.inquiry.reconsider();
+            self.agenda.reconsider();
         }
     }
 
@@ -118,7 +119,7 @@ impl Narrowing {
             .evidence
             .trials
             .iter()
-            .filter(|trial| trial.verdict == Verdict::Unsure)
+            .filter(|trial| trial.judgement == Judgement::Unsure)
             .peekable();
         if unsure.peek().is_some() {
             return unsure
@@ -134,16 +135,16 @@ impl Narrowing {
                 .find(|row| !self.running.contains(row))
                 .map(|row| (row, Level::Check));
         }
-        self.inquiry.next(&mut self.known, self.options.level, &self.running)
+        self.agenda.next(&mut self.known, self.options.level, &self.running)
     }
 
     /// What the runs so far show. It may be asked at any time, as when time is up.
     pub fn diagnosis(&self) -> Diagnosis {
         let mut last = self.clone();
         if !std::mem::take(&mut last.running).is_empty() {
-            last.inquiry.reconsider();
+            last.agenda.reconsider();
         }
         let wanted_by = last.next().map(|(_, level)| level);
-        last.known.conclude(&self.options, wanted_by, &mut last.inquiry.dice)
+        last.known.diagnose(&self.options, wanted_by, &mut last.agenda.rng)
     }
 }

@@ -4,7 +4,7 @@
 //! time, and each degree is thinned by weighted sampling, so that the cost is linear in the factors.
 
 use crate::bits::Bits;
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::{FactorId, SortOnce, ValueId};
 
 /// How many subsets of each degree are kept.
@@ -67,7 +67,7 @@ struct Tables {
 
 impl Question<'_> {
     /// The candidates, likeliest first. There is always one.
-    pub(super) fn candidates(mut self, dice: &mut Dice) -> Vec<Candidate> {
+    pub(super) fn candidates(mut self, rng: &mut Rng) -> Vec<Candidate> {
         let tables = self.tables();
         let width = self.row.len();
         let mut closed = Bits::new(width);
@@ -109,7 +109,7 @@ impl Question<'_> {
             if promise <= 0.002 * mass {
                 break;
             }
-            nodes = thin(&tables, &nodes, &children, promise, dice);
+            nodes = thin(&tables, &nodes, &children, promise, rng);
         }
         tables.rank(found)
     }
@@ -168,9 +168,9 @@ impl Question<'_> {
             .min(0.5);
         let (suspicion, agreeing) = (&self.suspicion[..], &tables.agreeing[..]);
         let (mut total, mut word) = (0.0, 0);
-        while word < node.closed.0.len() {
-            let mut factors = !node.closed.0[word]
-                & if let Some(factors) = to_escape { factors.0[word] } else { u64::MAX };
+        while word < node.closed.words.len() {
+            let mut factors = !node.closed.words[word]
+                & if let Some(factors) = to_escape { factors.words[word] } else { u64::MAX };
             while factors != 0 {
                 let factor = word * 64 + factors.trailing_zeros() as usize;
                 factors &= factors - 1;
@@ -198,11 +198,11 @@ fn thin(
     nodes: &[Node],
     children: &[Child],
     total: f64,
-    dice: &mut Dice,
+    rng: &mut Rng,
 ) -> Vec<Node> {
     let stride = if children.len() <= WIDTH { 0.0 } else { total / WIDTH as f64 };
     let mut survivors = Vec::new();
-    let (mut until_next, mut at, mut family) = (stride * dice.fraction(), 0, 0);
+    let (mut until_next, mut at, mut family) = (stride * rng.fraction(), 0, 0);
     while at < children.len() {
         let child = children[at];
         if children[family].parent != child.parent {

@@ -1,7 +1,7 @@
 //! The rerun that tells most about a cause: one that holds half of the candidates, by probability.
 
 use super::posterior::Candidate;
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::solve::Solver;
 use crate::{Choice, Row, ValueId};
 
@@ -18,7 +18,7 @@ pub(super) struct Splitter<'a> {
     /// Rows to take other values from. One try takes all its values from one of them.
     pub(super) donors: &'a [Row],
     pub(super) solver: &'a mut Solver,
-    pub(super) dice: &'a mut Dice,
+    pub(super) rng: &'a mut Rng,
 }
 
 impl Splitter<'_> {
@@ -33,10 +33,10 @@ impl Splitter<'_> {
         let mut best: Option<(Row, f64)> = None;
         for attempt in 0..TRIES {
             let (row, lost) = self.draw(&holding, attempt, concentration * FEW > 1.0);
-            let doubt = lost.min(1.0 - lost);
-            if best.as_ref().is_none_or(|(_, most)| doubt > *most) && is_new(&row) {
-                best = Some((row, doubt));
-                if doubt > 0.47 {
+            let uncertainty = lost.min(1.0 - lost);
+            if best.as_ref().is_none_or(|(_, most)| uncertainty > *most) && is_new(&row) {
+                best = Some((row, uncertainty));
+                if uncertainty > 0.47 {
                     break;
                 }
             }
@@ -65,7 +65,7 @@ impl Splitter<'_> {
                 .iter()
                 .for_each(|&factor| kept[factor] = true);
         }
-        for factor in self.dice.permutation(row.len()) {
+        for factor in self.rng.permutation(row.len()) {
             let choice = Choice { factor, value: donor[factor] };
             if kept[factor] || row[factor] != self.row[factor] || choice.value == row[factor] {
                 continue;

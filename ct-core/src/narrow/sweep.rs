@@ -1,13 +1,16 @@
 //! Series of reruns that cover a list of tuples: checking a cause, and covering again.
 
+use std::ops::ControlFlow;
+
 use super::Knowledge;
-use super::evidence::Verdict;
+use super::evidence::Judgement;
 use super::theory::{self, Hypothesis};
 use crate::bits::Bits;
-use crate::dice::Dice;
+use crate::combinatorics::tuple_count;
 use crate::generate::dense_row;
+use crate::rng::Rng;
 use crate::solve::Solver;
-use crate::tuples::{Demand, Layer, Scratch, TupleList, tuple_count};
+use crate::tuples::{Layer, Requirements, Scratch, TupleList};
 use crate::{Choice, FactorId, Row, Schema, ValueId};
 
 /// Past this many pairs, a cause is not checked against them and stays `likely`.
@@ -26,10 +29,10 @@ impl Sweep {
     }
 
     /// A row with many of the tuples that are left, and otherwise like `preferred`.
-    pub(super) fn next_row(&mut self, preferred: &Row, dice: &mut Dice) -> Option<Row> {
-        let row = (!self.is_done())
-            .then(|| dense_row(&self.tuples, &mut self.solver, preferred, dice))?;
-        self.tuples.strike(&row);
+    pub(super) fn next_row(&mut self, preferred: &Row, rng: &mut Rng) -> Option<Row> {
+        let row =
+            (!self.is_done()).then(|| dense_row(&self.tuples, &mut self.solver, preferred, rng))?;
+        self.tuples.remove_covered(&row);
         Some(row)
     }
 
@@ -53,12 +56,7 @@ impl Sweep {
             let layer = Layer::new(others, strength, &levels);
             let (mut seen, scratch) = (Bits::new(layer.size), &mut Scratch::default());
             failing.iter().for_each(|row| seen.insert_all(layer.tuples(row, scratch)));
-            layer.each_absent(&seen, |tuple| {
-                if solver.is_possible(tuple) {
-                    tuples.push(tuple);
-                }
-                true
-            });
+            push_possible(&mut tuples, &layer, &seen, &mut solver);
         }
         Some(Sweep { tuples, solver })
     }
@@ -91,38 +89,33 @@ impl Sweep {
         Some(Sweep { tuples, solver })
     }
 
-    /// For one part of the demand: the tuples of cases that no passing row has, since a failure may
+    /// For one part of the requirements: the tuples of cases that no passing row has, since a failure may
     /// have masked what they do, and each cause with one value changed. Its rows hold no hypothesis.
     pub(super) fn cover_again(
         known: &Knowledge,
-        demand: &mut Demand,
+        requirements: &mut Requirements,
         part: usize,
     ) -> Option<Sweep> {
-        let mut solver = demand.restricted(part, &known.theory.avoidance(|_| true))?;
+        let mut solver = requirements.restricted(part, &known.theory.avoidance(|_| true))?;
         let trials = &known.evidence.trials;
-        let passing =
-            demand.sort(known.evidence.passing().map(|trial| &trial.row)).swap_remove(part);
-        let masked =
-            trials.iter().filter(|trial| trial.case.is_some() && trial.verdict != Verdict::Pass);
-        let masked = demand.sort(masked.map(|trial| &trial.row)).swap_remove(part);
-        let part = &demand.parts[part];
+        let passing = requirements
+            .partition(known.evidence.passing().map(|trial| &trial.row))
+            .swap_remove(part);
+        let masked = trials
+            .iter()
+            .filter(|trial| trial.case.is_some() && trial.judgement != Judgement::Pass);
+        let masked = requirements.partition(masked.map(|trial| &trial.row)).swap_remove(part);
+        let part = &requirements.parts[part];
 
         let mut tuples = TupleList::default();
         let scratch = &mut Scratch::default();
         for (layer, mut settled) in part.layers.iter().zip(part.settled(&passing)) {
             let mut in_cases = Bits::new(layer.size);
             masked.iter().for_each(|row| in_cases.insert_all(layer.tuples(row, scratch)));
-            settled
-                .0
-                .iter_mut()
-                .zip(&in_cases.0)
-                .for_each(|(settled, in_cases)| *settled |= !in_cases);
-            layer.each_absent(&settled, |tuple| {
-                if solver.is_possible(tuple) {
-                    tuples.push(tuple);
-                }
-                true
-            });
+            for (settled, in_cases) in settled.words.iter_mut().zip(&in_cases.words) {
+                *settled |= !in_cases;
+            }
+            push_possible(&mut tuples, layer, &settled, &mut solver);
         }
         for sibling in known.theory.faults().flat_map(|fault| siblings(known, &fault.schema)) {
             if !known.evidence.clears(&sibling) && solver.is_possible(sibling.choices()) {
@@ -131,6 +124,16 @@ impl Sweep {
         }
         Some(Sweep { tuples, solver })
     }
+}
+
+/// Adds to `tuples` those of `layer` that are not `settled` and that some row of `solver` has.
+fn push_possible(tuples: &mut TupleList, layer: &Layer, settled: &Bits, solver: &mut Solver) {
+    let _ = layer.visit_absent(settled, |tuple| {
+        if solver.is_possible(tuple) {
+            tuples.push(tuple);
+        }
+        ControlFlow::Continue(())
+    });
 }
 
 /// `schema` with one factor at another valid value.

@@ -1,6 +1,6 @@
 //! The schemas that are currently held to be causes, and what follows from them.
 
-use super::evidence::{Evidence, SKIP, Signature, Trial, Verdict};
+use super::evidence::{Evidence, Judgement, SKIP, Signature, Trial};
 use crate::solve::Solver;
 use crate::{Condition, Model, Schema, ValueId};
 
@@ -27,7 +27,7 @@ impl Hypothesis {
     }
 
     fn explains(&self, trial: &Trial) -> bool {
-        matches!(trial.verdict, Verdict::Fail(signature) if self.signatures.contains(&signature))
+        matches!(trial.judgement, Judgement::Fail(signature) if self.signatures.contains(&signature))
             && self.schema.is_in(&trial.row)
     }
 }

@@ -1,7 +1,6 @@
-//! Conditions compiled for quick evaluation: negations pushed to the factors, and levels merged.
+//! Conditions in a form that is quick to evaluate.
 
-use crate::condition::Node;
-use crate::{Condition, FactorId, ValueId};
+use crate::{Choice, FactorId, ValueId};
 
 /// A test of one factor.
 #[derive(Clone)]
@@ -11,61 +10,38 @@ pub(super) struct Test {
     pub(super) passes: Box<[bool]>,
 }
 
+/// How a gate combines its parts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Operator {
+    And,
+    Or,
+}
+
 /// A conjunction or disjunction of tests and of earlier gates.
 #[derive(Clone)]
 pub(super) struct Gate {
-    pub(super) needs_all: bool,
+    pub(super) operator: Operator,
     pub(super) tests: Box<[Test]>,
+    /// Positions of earlier gates in the same rule.
     pub(super) gates: Box<[usize]>,
 }
 
 /// One thing that every row satisfies. Its last gate is the whole, and most rules have only that.
 #[derive(Clone)]
-pub(super) struct Rule(pub(super) Box<[Gate]>);
+pub(super) struct Rule {
+    pub(super) gates: Box<[Gate]>,
+}
 
 impl Rule {
-    /// One rule for each part of the conjunction that `condition` is.
-    pub(super) fn compile(condition: &Condition, levels: &[usize]) -> Vec<Rule> {
-        let nodes = condition.nodes();
-        let mut uses = vec![0; nodes.len()];
-        for node in &nodes {
-            node.map(|&part| uses[part] += 1);
-        }
-        let mut rules = Vec::new();
-        let (mut seen, mut known) = (vec![[false; 2]; nodes.len()], vec![[None; 2]; nodes.len()]);
-        let mut pending = vec![(nodes.len() - 1, true)];
-        while let Some((node, truth)) = pending.pop() {
-            match (&nodes[node], truth) {
-                _ if std::mem::replace(&mut seen[node][usize::from(truth)], true) => {}
-                (Node::Not(part), _) => pending.push((*part, !truth)),
-                (Node::All(parts), true) | (Node::Any(parts), false) => {
-                    pending.extend(parts.iter().rev().map(|&part| (part, truth)));
-                }
-                _ => {
-                    let mut compiler = Compiler {
-                        nodes: &nodes,
-                        uses: &uses,
-                        levels,
-                        gates: vec![],
-                        known: &mut known,
-                        rule: rules.len(),
-                    };
-                    compiler.gate(node, truth, false);
-                    rules.push(Rule(compiler.gates.into()));
-                }
-            }
-        }
-        rules
-    }
-
+    /// The tests of all its gates.
     pub(super) fn tests(&self) -> impl Iterator<Item = &Test> {
-        self.0.iter().flat_map(|gate| &gate.tests)
+        self.gates.iter().flat_map(|gate| &gate.tests)
     }
 
     /// Its tests, if all that it asks is that one of them passes.
-    pub(super) fn clause(&self) -> Option<&[Test]> {
-        match &*self.0 {
-            [gate] if !gate.needs_all => Some(&gate.tests),
+    pub(super) fn as_clause(&self) -> Option<&[Test]> {
+        match &*self.gates {
+            [Gate { operator: Operator::Or, tests, .. }] => Some(tests),
             _ => None,
         }
     }
@@ -73,19 +49,20 @@ impl Rule {
     /// Whether `row` satisfies the rule. `truths` is scratch space for one flag a gate.
     pub(super) fn holds(&self, row: &[ValueId], truths: &mut [bool]) -> bool {
         let mut at = 0;
-        let mut gates = &*self.0;
+        let mut gates = &*self.gates;
         while let [gate, later @ ..] = gates {
-            // One part that disagrees with the gate's neutral answer decides it.
-            let mut truth = gate.needs_all;
+            // "And" is true, and "or" false, until one part says otherwise.
+            let undecided = matches!(gate.operator, Operator::And);
+            let mut truth = undecided;
             let mut tests = &*gate.tests;
-            while truth == gate.needs_all
+            while truth == undecided
                 && let [test, rest @ ..] = tests
             {
                 truth = test.passes[row[test.factor] as usize];
                 tests = rest;
             }
             let mut parts = &*gate.gates;
-            while truth == gate.needs_all
+            while truth == undecided
                 && let [part, rest @ ..] = parts
             {
                 truth = truths[*part];
@@ -99,58 +76,80 @@ impl Rule {
     }
 }
 
-struct Compiler<'a> {
-    nodes: &'a [Node<usize>],
-    uses: &'a [usize],
-    levels: &'a [usize],
-    gates: Vec<Gate>,
-    /// For each node and truth, the latest rule that has a gate for it, and that gate.
-    known: &'a mut [[Option<(usize, usize)>; 2]],
-    rule: usize,
+/// Rules, with an index of those that each choice can break. A rule is named by its position.
+#[derive(Clone)]
+pub(super) struct RuleSet {
+    pub(super) rules: Box<[Rule]>,
+    /// For each factor and value, the rules with a test that it fails. A rule has no negations, so
+    /// changing a cell to that value can break no other.
+    at_risk: Box<[Box<[Vec<usize>]>]>,
+    /// Scratch space for [`Rule::holds`].
+    truths: Box<[bool]>,
+    /// Gates evaluated after changes so far, as a measure of cost.
+    pub(super) work: u64,
 }
 
-impl Compiler<'_> {
-    /// The gate that holds when `node` has the given truth.
-    fn gate(&mut self, node: usize, truth: bool, needs_all: bool) -> usize {
-        if let Some((rule, gate)) = self.known[node][usize::from(truth)]
-            && rule == self.rule
-        {
-            return gate;
-        }
-        let (mut tests, mut gates) = (Vec::<Test>::new(), Vec::new());
-        let mut pending = vec![(node, truth, false)];
-        while let Some((part, truth, shared)) = pending.pop() {
-            let is_shared = |part: usize| self.uses[part] > 1;
-            match &self.nodes[part] {
-                Node::OneOf(factor, values) => {
-                    let at =
-                        tests.iter().position(|test| test.factor == *factor).unwrap_or_else(|| {
-                            tests.push(Test {
-                                factor: *factor,
-                                passes: vec![needs_all; self.levels[*factor]].into(),
-                            });
-                            tests.len() - 1
-                        });
-                    let mut passes = vec![!truth; self.levels[*factor]];
-                    values.iter().for_each(|&value| passes[usize::from(value)] = truth);
-                    for (merged, pass) in tests[at].passes.iter_mut().zip(passes) {
-                        *merged = if needs_all { *merged && pass } else { *merged || pass };
-                    }
-                }
-                Node::Not(inner) => pending.push((*inner, !truth, shared || is_shared(*inner))),
-                operator @ (Node::All(parts) | Node::Any(parts)) => {
-                    let part_needs_all = matches!(operator, Node::All(_)) == truth;
-                    // Merging a shared part into each of its users could grow without bound.
-                    if !shared && (part_needs_all == needs_all || parts.len() == 1) {
-                        pending.extend(parts.iter().map(|&inner| (inner, truth, is_shared(inner))));
-                    } else {
-                        gates.push(self.gate(part, truth, part_needs_all));
+impl RuleSet {
+    pub(super) fn new(rules: Vec<Rule>, levels: &[usize]) -> Self {
+        let mut at_risk: Box<[Box<[Vec<usize>]>]> =
+            levels.iter().map(|&count| vec![Vec::new(); count].into()).collect();
+        for (id, rule) in rules.iter().enumerate() {
+            for test in rule.tests() {
+                for (list, &passes) in at_risk[test.factor].iter_mut().zip(&test.passes) {
+                    if !passes && list.last() != Some(&id) {
+                        list.push(id);
                     }
                 }
             }
         }
-        self.gates.push(Gate { needs_all, tests: tests.into(), gates: gates.into() });
-        self.known[node][usize::from(truth)] = Some((self.rule, self.gates.len() - 1));
-        self.gates.len() - 1
+        let most_gates = rules.iter().map(|rule| rule.gates.len()).max().unwrap_or(0);
+        RuleSet { rules: rules.into(), at_risk, truths: vec![false; most_gates].into(), work: 0 }
+    }
+
+    /// The rules that changing a cell to `choice` may break.
+    #[inline(always)]
+    pub(super) fn at_risk(&self, choice: Choice) -> &[usize] {
+        self.at_risk[choice.factor][choice.value as usize].as_slice()
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&mut self, rule: usize, row: &[ValueId]) -> bool {
+        self.rules[rule].holds(row, &mut self.truths)
+    }
+
+    pub(super) fn all_hold(&mut self, row: &[ValueId]) -> bool {
+        self.rules.iter().all(|rule| rule.holds(row, &mut self.truths))
+    }
+
+    /// The first rule that `row` breaks, of those that its cell for `factor` puts at risk.
+    pub(super) fn first_broken(&mut self, row: &[ValueId], factor: FactorId) -> Option<usize> {
+        let mut ids = self.at_risk[factor][row[factor] as usize].as_slice();
+        while let [id, rest @ ..] = ids {
+            let rule = &self.rules[*id];
+            self.work += rule.gates.len() as u64;
+            if !rule.holds(row, &mut self.truths) {
+                return Some(*id);
+            }
+            ids = rest;
+        }
+        None
+    }
+
+    /// Like [`RuleSet::first_broken`], but appends every such rule to `broken`.
+    pub(super) fn add_broken(
+        &mut self,
+        row: &[ValueId],
+        factor: FactorId,
+        broken: &mut Vec<usize>,
+    ) {
+        let mut ids = self.at_risk[factor][row[factor] as usize].as_slice();
+        while let [id, rest @ ..] = ids {
+            let rule = &self.rules[*id];
+            self.work += rule.gates.len() as u64;
+            if !rule.holds(row, &mut self.truths) {
+                broken.push(*id);
+            }
+            ids = rest;
+        }
     }
 }

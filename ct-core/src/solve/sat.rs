@@ -1,23 +1,48 @@
 //! A complete search for a row that satisfies some rules, by conflict-driven clause learning.
 //!
-//! There is a variable for each value of each factor, and one for each inner gate. A gate's
-//! variable only implies its parts, so the search never has to decide one.
+//! The search *decides* a value, and *propagates*: where all literals of a clause but one are false,
+//! that one must be true. A clause with none left is a *conflict*. The search then *learns* a clause
+//! that says what went wrong, and jumps back to the earliest point at which that clause applies.
+//!
+//! Take on/off factors, the preferred row `a b c d`, and these clauses:
+//!
+//! ```text
+//! 1: ¬a ∨ ¬c ∨ d        2: ¬a ∨ ¬c ∨ ¬d
+//!
+//! level 1   decide a
+//! level 2   decide b
+//! level 3   decide c; clause 1 gives d; clause 2 is now a conflict
+//!           replace d in it by the reason for d, clause 1, and learn ¬a ∨ ¬c
+//! level 1   jump back over b, which played no part; the new clause gives ¬c
+//! level 2   decide b
+//! level 3   decide d: the row is a b ¬c d
+//! ```
+//!
+//! Values that the caller insists on are decided first, as *assumptions*. A learned clause follows
+//! from the rules alone, so it is kept, and the next question about `a` and `c` needs no search.
 
-use super::rule::{Rule, Test};
-use crate::{Choice, FactorId, SortOnce, ValueId};
+use super::cnf::{Cnf, Domain, Literal, is_positive, negative, opposite, positive, variable_of};
+use crate::{Choice, SortOnce, ValueId};
 
-/// Twice a variable, plus one if it is negated.
-type Literal = usize;
-
-/// The search stays near the preferred row for this many conflicts, and then follows them instead.
+/// For this many conflicts, the search stays near the preferred row. After that it takes the
+/// problem to be hard, restarts, and decides first the variables that were in recent conflicts.
 const NEARBY_CONFLICTS: usize = 40;
-/// Learned clauses are forgotten between searches once there are this many.
+
+/// Learned clauses slow propagation, so past this many they are forgotten between searches.
 const MAX_LEARNED: usize = 4_000;
+
+/// Each conflict counts this much more than the one before, so that old ones fade.
+const ACTIVITY_GROWTH: f64 = 1.05;
+
+/// Activities are scaled down at this size, long before they could overflow.
+const MAX_ACTIVITY: f64 = 1e100;
 
 /// Why a literal is true.
 #[derive(Clone, Copy)]
 enum Reason {
+    /// It was decided, or it always holds.
     Decided,
+    /// All other literals of this clause are false.
     Clause(usize),
     /// This literal, another value of the same factor, is true.
     Sibling(Literal),
@@ -25,203 +50,211 @@ enum Reason {
 
 #[derive(Clone, Copy)]
 struct Variable {
+    /// The values of the same factor. It is empty for a gate.
+    domain: Domain,
+    /// How many decisions stood when it was assigned.
     level: usize,
     reason: Reason,
+    /// How much it has had to do with recent conflicts.
     activity: f64,
-    /// The variables of the same factor's values. Empty for a gate.
-    siblings: (usize, usize),
-    seen: bool,
+    /// Whether it is in the clause that is being learned.
+    is_marked: bool,
 }
 
 /// The search over one set of factors that rules connect.
 #[derive(Clone)]
 pub(super) struct Sat {
-    /// The factors, ascending, each with the variable of its first value.
-    factors: Box<[(FactorId, usize)]>,
+    domains: Box<[Domain]>,
     variables: Box<[Variable]>,
+    /// For each literal. While a variable is unassigned, neither of its literals is true.
     is_true: Box<[bool]>,
+    /// The clauses of the rules, and after the first `given_clauses`, the learned ones.
     clauses: Vec<Box<[Literal]>>,
     given_clauses: usize,
-    /// For each literal, the clauses that have it in one of their first two places.
+    /// For each literal, the clauses that *watch* it: that have it in one of their first two places.
+    /// A clause needs no attention until one of those two becomes false.
     watchers: Box<[Vec<usize>]>,
+    /// The true literals, in the order of their assignment. Only the first `assigned` count.
     trail: Box<[Literal]>,
     assigned: usize,
+    /// How much of the trail has had its consequences drawn.
     propagated: usize,
     /// Where on the trail each decision stands.
     decisions: Vec<usize>,
-    bump: f64,
-    contradictory: bool,
+    /// What the next conflict adds to the activity of its variables.
+    activity_step: f64,
+    /// Whether the rules are known to have no row at all.
+    is_contradictory: bool,
     /// Literals propagated so far, as a measure of cost.
     pub(super) work: u64,
 }
 
 impl Sat {
-    pub(super) fn new(factors: &[FactorId], levels: &[usize], rules: &[&Rule]) -> Self {
-        let variable = |siblings| Variable {
+    pub(super) fn new(cnf: Cnf) -> Self {
+        let gate = Variable {
+            domain: Domain { factor: 0, first: 0, end: 0 },
             level: 0,
             reason: Reason::Decided,
             activity: 0.0,
-            siblings,
-            seen: false,
+            is_marked: false,
         };
-        let (mut variables, mut firsts, mut clauses) = (Vec::new(), Vec::new(), Vec::new());
-        for &factor in factors {
-            let (first, end) = (variables.len(), variables.len() + levels[factor]);
-            variables.resize(end, variable((first, end)));
-            firsts.push((factor, first));
-            clauses.push((first..end).map(|value| 2 * value).collect::<Vec<_>>());
-        }
-        let literals = |test: &Test| -> Vec<Literal> {
-            let first = firsts[firsts.partition_point(|&(factor, _)| factor < test.factor)].1;
-            let values =
-                |passes: bool| (first..).zip(&test.passes).filter(move |(_, p)| **p == passes);
-            match values(false).count() {
-                1 => values(false).map(|(value, _)| 2 * value + 1).collect(),
-                _ => values(true).map(|(value, _)| 2 * value).collect(),
-            }
-        };
-        for Rule(gates) in rules {
-            let first = variables.len();
-            variables.resize(first + gates.len() - 1, variable((0, 0)));
-            for (at, gate) in gates.iter().enumerate() {
-                let unless = (at + 1 < gates.len()).then_some(2 * (first + at) + 1);
-                let inner = gate.gates.iter().map(|part| vec![2 * (first + part)]);
-                let parts = gate.tests.iter().map(literals).chain(inner);
-                if gate.needs_all {
-                    clauses.extend(parts.map(|part| part.into_iter().chain(unless).collect()));
-                } else {
-                    clauses.push(parts.flatten().chain(unless).collect());
-                }
-            }
+        let mut variables = vec![gate; cnf.variable_count];
+        for &domain in &cnf.domains {
+            variables[domain.first..domain.end].fill(Variable { domain, ..gate });
         }
         let mut sat = Sat {
-            factors: firsts.into(),
-            is_true: vec![false; 2 * variables.len()].into(),
+            domains: cnf.domains.into(),
+            variables: variables.into(),
+            is_true: vec![false; 2 * cnf.variable_count].into(),
             clauses: Vec::new(),
             given_clauses: 0,
-            watchers: vec![Vec::new(); 2 * variables.len()].into(),
-            trail: vec![0; variables.len()].into(),
-            variables: variables.into(),
+            watchers: vec![Vec::new(); 2 * cnf.variable_count].into(),
+            trail: vec![0; cnf.variable_count].into(),
             assigned: 0,
             propagated: 0,
             decisions: Vec::new(),
-            bump: 1.0,
-            contradictory: false,
+            activity_step: 1.0,
+            is_contradictory: false,
             work: 0,
         };
-        for mut clause in clauses {
-            clause.order();
-            clause.dedup();
-            match clause[..] {
-                [] => sat.contradictory = true,
-                [unit] if sat.is_true[unit ^ 1] => sat.contradictory = true,
-                [unit] if sat.is_true[unit] => {}
-                [unit] => sat.assign(unit, Reason::Decided),
-                _ => _ = sat.add_clause(clause),
-            }
+        for clause in cnf.clauses {
+            sat.add_given(clause);
         }
         sat.given_clauses = sat.clauses.len();
         sat
     }
 
-    /// Makes `row` satisfy the rules, changing few cells, and none in `first` or flagged in `kept`.
-    /// If that cannot be done, it returns false and leaves `row` alone.
-    pub(super) fn solve(&mut self, row: &mut [ValueId], first: &[Choice], kept: &[bool]) -> bool {
-        let mut assumed = self.literals(first);
-        if !kept.is_empty() {
-            let mut factors = &*self.factors;
-            while let [(factor, variable), rest @ ..] = factors {
-                if kept[*factor] {
-                    assumed.push(2 * (variable + row[*factor] as usize));
-                }
-                factors = rest;
+    fn add_given(&mut self, mut clause: Vec<Literal>) {
+        clause.order();
+        clause.dedup();
+        match clause[..] {
+            [] => self.is_contradictory = true,
+            [only] if self.is_true[opposite(only)] => self.is_contradictory = true,
+            [only] if self.is_true[only] => {}
+            [only] => self.assign(only, Reason::Decided),
+            _ => {
+                self.add_clause(clause);
             }
         }
-        let found = !self.contradictory && self.search(&assumed, row);
-        let mut factors = &*self.factors;
-        while found && let [(factor, variable), rest @ ..] = factors {
-            row[*factor] = 0;
-            while !self.is_true[2 * (variable + row[*factor] as usize)] {
-                row[*factor] += 1;
+    }
+
+    /// Makes `row` satisfy the rules, changing few cells, and none in `choices` or flagged in `kept`
+    /// (which may be empty). Returns whether it could. If not, `row` stays as it was.
+    pub(super) fn solve(&mut self, row: &mut [ValueId], choices: &[Choice], kept: &[bool]) -> bool {
+        if self.is_contradictory {
+            return false;
+        }
+        let mut assumptions = self.literals_of(choices);
+        if !kept.is_empty() {
+            let mut domains = &*self.domains;
+            while let [domain, rest @ ..] = domains {
+                if kept[domain.factor] {
+                    assumptions.push(positive(domain.first + row[domain.factor] as usize));
+                }
+                domains = rest;
             }
-            factors = rest;
+        }
+        let is_solved = self.search(&assumptions, row);
+        if is_solved {
+            self.write_assignment(row);
         }
         self.backtrack(0);
         if self.clauses.len() > self.given_clauses + MAX_LEARNED {
-            let given = self.given_clauses;
-            self.clauses.truncate(given);
-            self.watchers.iter_mut().for_each(|watchers| watchers.retain(|&clause| clause < given));
+            self.forget_learned();
         }
-        found
+        is_solved
     }
 
     /// Adds to `choices`, which must be possible, those that follow from them without a search.
     pub(super) fn add_consequences(&mut self, choices: &mut Vec<Choice>) {
-        let start = self.assigned;
-        self.decisions.push(start);
-        for literal in self.literals(choices) {
+        self.decisions.push(self.assigned);
+        for literal in self.literals_of(choices) {
             if !self.is_true[literal] {
                 self.assign(literal, Reason::Decided);
             }
         }
-        let given = self.assigned;
+        let first_consequence = self.assigned;
         self.propagate();
-        for &literal in self.trail[given..self.assigned].iter().filter(|&literal| literal & 1 == 0)
-        {
-            let (first, end) = self.variables[literal >> 1].siblings;
-            if let Ok(at) = self.factors.binary_search_by_key(&first, |&(_, first)| first)
-                && first < end
-            {
-                choices.push(Choice {
-                    factor: self.factors[at].0,
-                    value: ((literal >> 1) - first) as ValueId,
-                });
+        for &literal in &self.trail[first_consequence..self.assigned] {
+            let variable = variable_of(literal);
+            let Domain { factor, first, end } = self.variables[variable].domain;
+            let is_value = first < end;
+            if is_value && is_positive(literal) {
+                choices.push(Choice { factor, value: (variable - first) as ValueId });
             }
         }
         self.backtrack(0);
     }
 
     /// The literals of those of `choices` that are about these factors.
-    fn literals(&self, choices: &[Choice]) -> Vec<Literal> {
-        let literal = |choice: &Choice| {
-            let at =
-                self.factors.binary_search_by_key(&choice.factor, |&(factor, _)| factor).ok()?;
-            Some(2 * (self.factors[at].1 + choice.value as usize))
-        };
-        choices.iter().filter_map(literal).collect()
+    fn literals_of(&self, choices: &[Choice]) -> Vec<Literal> {
+        let mut literals = Vec::new();
+        for choice in choices {
+            if let Ok(at) = self.domains.binary_search_by_key(&choice.factor, |each| each.factor) {
+                literals.push(positive(self.domains[at].first + choice.value as usize));
+            }
+        }
+        literals
     }
 
-    fn search(&mut self, assumed: &[Literal], preferred: &[ValueId]) -> bool {
-        let (mut conflicts, mut restart_at) = (0, NEARBY_CONFLICTS);
-        // Everything before these positions is known to be settled.
-        let (mut next_assumed, mut next_factor) = (0, 0);
+    /// Writes each factor's value to `row`. Every factor must have one.
+    fn write_assignment(&self, row: &mut [ValueId]) {
+        let mut domains = &*self.domains;
+        while let [domain, rest @ ..] = domains {
+            let mut variable = domain.first;
+            while !self.is_true[positive(variable)] {
+                variable += 1;
+            }
+            row[domain.factor] = (variable - domain.first) as ValueId;
+            domains = rest;
+        }
+    }
+
+    fn forget_learned(&mut self) {
+        self.clauses.truncate(self.given_clauses);
+        for watchers in &mut self.watchers {
+            watchers.retain(|&clause| clause < self.given_clauses);
+        }
+    }
+
+    /// Gives every factor a value, with all of `assumptions` true. Returns whether it could.
+    fn search(&mut self, assumptions: &[Literal], preferred: &[ValueId]) -> bool {
+        let mut conflicts = 0;
+        let mut restart_at = NEARBY_CONFLICTS;
+        // Everything before these two positions is known to be settled.
+        let mut next_assumption = 0;
+        let mut next_domain = 0;
         loop {
             if let Some(conflict) = self.propagate() {
                 if self.decisions.is_empty() {
-                    self.contradictory = true;
+                    self.is_contradictory = true;
                     return false;
                 }
                 self.learn(conflict);
                 conflicts += 1;
+                // Ever longer runs between restarts keep the search complete.
                 if conflicts == restart_at {
                     restart_at += restart_at / 2;
                     self.backtrack(0);
                 }
-                (next_assumed, next_factor) = (0, 0);
+                next_assumption = 0;
+                next_domain = 0;
                 continue;
             }
-            while next_assumed < assumed.len() && self.is_true[assumed[next_assumed]] {
-                next_assumed += 1;
+            while next_assumption < assumptions.len() && self.is_true[assumptions[next_assumption]]
+            {
+                next_assumption += 1;
             }
-            let decision = if next_assumed < assumed.len() {
-                if self.is_true[assumed[next_assumed] ^ 1] {
+            let decision = if next_assumption < assumptions.len() {
+                let assumption = assumptions[next_assumption];
+                if self.is_true[opposite(assumption)] {
                     return false;
                 }
-                Some(assumed[next_assumed])
+                Some(assumption)
             } else if conflicts < NEARBY_CONFLICTS {
-                self.nearest_choice(preferred, &mut next_factor)
+                self.nearest_decision(preferred, &mut next_domain)
             } else {
-                self.most_active_choice(preferred)
+                self.most_active_decision(preferred)
             };
             let Some(decision) = decision else { return true };
             self.decisions.push(self.assigned);
@@ -230,50 +263,55 @@ impl Sat {
     }
 
     /// The preferred value, or the next one still possible, of the first factor that has none.
-    fn nearest_choice(&self, preferred: &[ValueId], next: &mut usize) -> Option<Literal> {
-        while *next < self.factors.len() {
-            let (factor, first) = self.factors[*next];
+    /// It looks from `next_domain` on, and advances that.
+    fn nearest_decision(&self, preferred: &[ValueId], next_domain: &mut usize) -> Option<Literal> {
+        while *next_domain < self.domains.len() {
+            let Domain { factor, first, end } = self.domains[*next_domain];
+            *next_domain += 1;
             let mut variable = first + preferred[factor] as usize;
-            while self.is_true[2 * variable + 1] {
-                variable = if variable + 1 == self.variables[first].siblings.1 {
-                    first
-                } else {
-                    variable + 1
-                };
+            while self.is_true[negative(variable)] {
+                variable += 1;
+                if variable == end {
+                    variable = first;
+                }
             }
-            *next += 1;
-            if !self.is_true[2 * variable] {
-                return Some(2 * variable);
+            if !self.is_true[positive(variable)] {
+                return Some(positive(variable));
             }
         }
         None
     }
 
-    fn most_active_choice(&self, preferred: &[ValueId]) -> Option<Literal> {
-        let mut best: Option<(f64, Literal)> = None;
-        for &(factor, first) in &self.factors {
-            for id in first..self.variables[first].siblings.1 {
-                let open = !self.is_true[2 * id] && !self.is_true[2 * id + 1];
-                let activity = self.variables[id].activity;
-                if open && best.is_none_or(|(most, _)| activity > most) {
-                    best = Some((
-                        activity,
-                        2 * id + usize::from(id - first != preferred[factor] as usize),
-                    ));
+    /// The most active value that is still open: taken if it is preferred, and else ruled out.
+    fn most_active_decision(&self, preferred: &[ValueId]) -> Option<Literal> {
+        let mut decision = None;
+        let mut highest = f64::NEG_INFINITY;
+        for &Domain { factor, first, end } in &self.domains {
+            for variable in first..end {
+                let is_assigned =
+                    self.is_true[positive(variable)] || self.is_true[negative(variable)];
+                let activity = self.variables[variable].activity;
+                if is_assigned || activity <= highest {
+                    continue;
                 }
+                highest = activity;
+                let is_preferred = variable == first + preferred[factor] as usize;
+                decision = Some(if is_preferred { positive(variable) } else { negative(variable) });
             }
         }
-        best.map(|(_, literal)| literal)
+        decision
     }
 
     fn assign(&mut self, literal: Literal, reason: Reason) {
+        let variable = &mut self.variables[variable_of(literal)];
+        variable.level = self.decisions.len();
+        variable.reason = reason;
         self.is_true[literal] = true;
-        self.variables[literal >> 1].level = self.decisions.len();
-        self.variables[literal >> 1].reason = reason;
         self.trail[self.assigned] = literal;
         self.assigned += 1;
     }
 
+    /// Takes back all but the first `level` decisions, with what followed from them.
     fn backtrack(&mut self, level: usize) {
         let Some(&start) = self.decisions.get(level) else { return };
         while self.assigned > start {
@@ -284,6 +322,7 @@ impl Sat {
         self.decisions.truncate(level);
     }
 
+    /// Adds a clause of two or more literals, and returns its position.
     fn add_clause(&mut self, literals: Vec<Literal>) -> usize {
         let id = self.clauses.len();
         self.watchers[literals[0]].push(id);
@@ -292,49 +331,66 @@ impl Sat {
         id
     }
 
-    /// Draws the consequences of the trail. A conflict is a clause whose literals are all false.
+    /// Draws the consequences of the trail. Returns a clause whose literals are all false, if it
+    /// meets one.
     fn propagate(&mut self) -> Option<Vec<Literal>> {
         while self.propagated < self.assigned {
             let literal = self.trail[self.propagated];
             self.propagated += 1;
             self.work += 1;
-            let (mut sibling, end) = self.variables[literal >> 1].siblings;
-            while literal & 1 == 0 && sibling < end {
-                if 2 * sibling != literal && !self.is_true[2 * sibling + 1] {
-                    if self.is_true[2 * sibling] {
-                        return Some(vec![literal ^ 1, 2 * sibling + 1]);
-                    }
-                    self.assign(2 * sibling + 1, Reason::Sibling(literal));
-                }
-                sibling += 1;
+            if is_positive(literal)
+                && let Some(rival) = self.rule_out_siblings(literal)
+            {
+                return Some(vec![opposite(literal), opposite(rival)]);
             }
-            if let Some(clause) = self.visit_watchers(literal ^ 1) {
+            if let Some(clause) = self.visit_watchers(opposite(literal)) {
                 return Some(self.clauses[clause].to_vec());
             }
         }
         None
     }
 
+    /// Makes the other values of `chosen`'s factor false. Returns one that is true already, if any.
+    fn rule_out_siblings(&mut self, chosen: Literal) -> Option<Literal> {
+        let domain = self.variables[variable_of(chosen)].domain;
+        let mut variable = domain.first;
+        while variable < domain.end {
+            let sibling = positive(variable);
+            if sibling != chosen && !self.is_true[opposite(sibling)] {
+                if self.is_true[sibling] {
+                    return Some(sibling);
+                }
+                self.assign(opposite(sibling), Reason::Sibling(chosen));
+            }
+            variable += 1;
+        }
+        None
+    }
+
+    /// Has each clause that watches `falsified` watch another literal, or else makes its last
+    /// literal true. Returns a clause that can do neither, if there is one.
     fn visit_watchers(&mut self, falsified: Literal) -> Option<usize> {
         let mut at = self.watchers[falsified].len();
         while at > 0 {
             at -= 1;
             let id = self.watchers[falsified][at];
             let clause = &mut *self.clauses[id];
-            let other = clause[0] ^ clause[1] ^ falsified;
+            let other = if clause[0] == falsified { clause[1] } else { clause[0] };
             if self.is_true[other] {
                 continue;
             }
-            (clause[0], clause[1]) = (other, falsified);
+            clause[0] = other;
+            clause[1] = falsified;
             let mut spare = 2;
-            while spare < clause.len() && self.is_true[clause[spare] ^ 1] {
+            while spare < clause.len() && self.is_true[opposite(clause[spare])] {
                 spare += 1;
             }
             if spare < clause.len() {
-                (clause[1], clause[spare]) = (clause[spare], falsified);
+                clause[1] = clause[spare];
+                clause[spare] = falsified;
                 self.watchers[clause[1]].push(id);
                 self.watchers[falsified].swap_remove(at);
-            } else if self.is_true[other ^ 1] {
+            } else if self.is_true[opposite(other)] {
                 return Some(id);
             } else {
                 self.assign(other, Reason::Clause(id));
@@ -343,58 +399,85 @@ impl Sat {
         None
     }
 
-    /// Resolves `conflict` down to one literal of the last decision, and backjumps to assert it.
-    fn learn(&mut self, mut conflict: Vec<Literal>) {
+    /// Learns a clause from `conflict`, jumps back to where it has one literal left, and makes that
+    /// literal true.
+    fn learn(&mut self, conflict: Vec<Literal>) {
+        let mut learned = self.analyze(conflict);
+        self.fade_activities();
+        let asserted = learned[0];
+        let latest = (1..learned.len()).max_by_key(|&at| self.level_of(learned[at]));
+        let Some(latest) = latest else {
+            self.backtrack(0);
+            self.assign(asserted, Reason::Decided);
+            return;
+        };
+        // The second watch must be the literal that backtracking frees first.
+        learned.swap(1, latest);
+        self.backtrack(self.level_of(learned[1]));
+        let id = self.add_clause(learned);
+        self.assign(asserted, Reason::Clause(id));
+    }
+
+    /// Replaces the literals of the current level in `conflict` by their reasons, latest first, until
+    /// only one is left: the first unique implication point. It leads the clause that is returned.
+    fn analyze(&mut self, conflict: Vec<Literal>) -> Vec<Literal> {
+        // The first place is filled at the end.
         let mut learned = vec![0];
-        let (mut open, mut position) = (0, self.assigned);
+        let mut at_current_level = 0;
+        let mut position = self.assigned;
+        let mut to_add = conflict;
         loop {
-            for &literal in &conflict {
-                let variable = &mut self.variables[literal >> 1];
-                if !variable.seen && variable.level > 0 {
-                    variable.seen = true;
-                    variable.activity += self.bump;
-                    if variable.level == self.decisions.len() {
-                        open += 1
-                    } else {
-                        learned.push(literal)
-                    }
+            for &literal in &to_add {
+                let variable = &mut self.variables[variable_of(literal)];
+                // What is false at level 0 is always false, and adds nothing to a clause.
+                if variable.is_marked || variable.level == 0 {
+                    continue;
+                }
+                variable.is_marked = true;
+                variable.activity += self.activity_step;
+                if variable.level == self.decisions.len() {
+                    at_current_level += 1;
+                } else {
+                    learned.push(literal);
                 }
             }
             position -= 1;
-            while !self.variables[self.trail[position] >> 1].seen {
+            while !self.variables[variable_of(self.trail[position])].is_marked {
                 position -= 1;
             }
-            let literal = self.trail[position];
-            self.variables[literal >> 1].seen = false;
-            learned[0] = literal ^ 1;
-            open -= 1;
-            conflict.clear();
-            match self.variables[literal >> 1].reason {
-                Reason::Clause(id) if open > 0 => {
-                    conflict.extend(self.clauses[id].iter().filter(|&&l| l != literal))
+            let latest = self.trail[position];
+            self.variables[variable_of(latest)].is_marked = false;
+            at_current_level -= 1;
+            if at_current_level == 0 {
+                learned[0] = opposite(latest);
+                break;
+            }
+            to_add.clear();
+            match self.variables[variable_of(latest)].reason {
+                Reason::Clause(id) => {
+                    to_add.extend(self.clauses[id].iter().filter(|&&other| other != latest));
                 }
-                Reason::Sibling(chosen) if open > 0 => conflict.push(chosen ^ 1),
-                _ => break,
+                Reason::Sibling(chosen) => to_add.push(opposite(chosen)),
+                Reason::Decided => unreachable!("a decision is the earliest literal of its level"),
             }
         }
-        learned.iter().for_each(|literal| self.variables[literal >> 1].seen = false);
-        self.bump *= 1.05;
-        if self.bump > 1e100 {
-            self.variables.iter_mut().for_each(|variable| variable.activity /= self.bump);
-            self.bump = 1.0;
+        for &literal in &learned {
+            self.variables[variable_of(literal)].is_marked = false;
         }
-        let asserted = learned[0];
-        match (1..learned.len()).max_by_key(|&at| self.variables[learned[at] >> 1].level) {
-            None => {
-                self.backtrack(0);
-                self.assign(asserted, Reason::Decided);
+        learned
+    }
+
+    fn level_of(&self, literal: Literal) -> usize {
+        self.variables[variable_of(literal)].level
+    }
+
+    fn fade_activities(&mut self) {
+        self.activity_step *= ACTIVITY_GROWTH;
+        if self.activity_step > MAX_ACTIVITY {
+            for variable in &mut self.variables {
+                variable.activity /= self.activity_step;
             }
-            Some(latest) => {
-                learned.swap(1, latest);
-                self.backtrack(self.variables[learned[1] >> 1].level);
-                let id = self.add_clause(learned);
-                self.assign(asserted, Reason::Clause(id));
-            }
+            self.activity_step = 1.0;
         }
     }
 }

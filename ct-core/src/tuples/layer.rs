@@ -1,10 +1,32 @@
 //! A number for every t-way tuple of some factors, with no table of the factor sets.
 //!
-//! Tuples are ordered by their last factor, then its value, then the rest in the same way. A
-//! tuple's number is then a sum with one term for each of its choices, so that the numbers of all
-//! tuples in a row can be listed by additions alone.
+//! Tuples are ordered by their last factor, then its value, then the rest in the same way. Take
+//! pairs over the factors `a`, `b` and `c`, of two values each:
+//!
+//! ```text
+//! ends in     b0      b1      c0                c1
+//! number      0   1   2   3   4   5   6   7     8   9   10  11
+//! starts with a0  a1  a0  a1  a0  a1  b0  b1    a0  a1  b0  b1
+//! ```
+//!
+//! A tuple's number is then a sum with one *term* for each of its choices. The term of a choice in
+//! the second place is the count of pairs that end before it, and in the first place, the count of
+//! single choices before it:
+//!
+//! ```text
+//! choice        a0  a1  b0  b1  c0  c1
+//! first place   0   1   2   3   4   5
+//! second place  0   0   0   2   4   8
+//! ```
+//!
+//! So `(b1, c0)` is 3 + 4 = 7. To decode 7, take the last choice whose second term is at most 7,
+//! which is `c0`, and what is left, 3, is `b1`. The tuples of a row need only additions: the row
+//! `a1 b0 c1` has 1 + 0, 1 + 8 and 2 + 8.
+
+use std::ops::{ControlFlow, Range};
 
 use crate::bits::Bits;
+use crate::combinatorics::choose;
 use crate::{Choice, FactorId, ValueId};
 
 /// Marks a cell that has no value yet.
@@ -22,35 +44,29 @@ pub(crate) struct Layer {
     choices: Box<[Choice]>,
     /// Where each factor's choices start.
     starts: Box<[usize]>,
-    /// `terms[j][c]` is what choice `c` adds as the tuple's choice number `j`, counted from 0.
+    /// `terms[place][at]` is what `choices[at]` adds to the number of a tuple that has it at `place`.
     terms: Box<[Box<[u32]>]>,
 }
 
 /// Buffers for listing tuples, kept between calls.
 #[derive(Default, Clone)]
 pub(crate) struct Scratch {
+    /// The row's cells, as positions in `Layer::choices`.
     cells: Vec<usize>,
-    /// Sums over ever larger subsets: two that are being grown, and their predecessors.
-    sums: [Vec<u32>; 4],
-}
-
-/// How many tuples of `strength` there are over factors with these numbers of values.
-pub(crate) fn tuple_count(levels: impl IntoIterator<Item = usize>, strength: usize) -> u128 {
-    let mut counts = vec![0u128; strength + 1];
-    counts[0] = 1;
-    for level in levels {
-        for size in (1..=strength).rev() {
-            counts[size] =
-                counts[size].saturating_add(counts[size - 1].saturating_mul(level as u128));
-        }
-    }
-    counts[strength]
+    /// The sums of the subsets of cells that leave out the pivot.
+    plain: Vec<u32>,
+    /// The sums of those that have it.
+    joined: Vec<u32>,
+    /// The same two for subsets that are one cell smaller.
+    shorter_plain: Vec<u32>,
+    shorter_joined: Vec<u32>,
 }
 
 impl Layer {
     /// The layer of `strength` (at most their number) over `factors`. Its size must fit 32 bits.
     pub(crate) fn new(factors: Vec<FactorId>, strength: usize, levels: &[usize]) -> Self {
-        let (mut choices, mut starts) = (Vec::new(), Vec::new());
+        let mut choices = Vec::new();
+        let mut starts = Vec::new();
         let mut terms = vec![Vec::new(); strength];
         // Tuples of each size among the factors so far. Only counts that no tuple uses can saturate.
         let mut counts = vec![0u32; strength + 1];
@@ -77,9 +93,11 @@ impl Layer {
 
     /// The numbers of the tuples whose last factor is at `position` and has `value`. Their offsets
     /// within that range are the numbers of what is left of them, as [`Layer::stems`] lists them.
-    pub(crate) fn block(&self, position: usize, value: ValueId) -> std::ops::Range<usize> {
-        let (terms, at) = (&self.terms[self.strength - 1], self.starts[position] + value as usize);
-        terms[at] as usize..terms.get(at + 1).map_or(self.size, |&end| end as usize)
+    pub(crate) fn block(&self, position: usize, value: ValueId) -> Range<usize> {
+        let terms = &*self.terms[self.strength - 1];
+        let at = self.starts[position] + value as usize;
+        let end = if at + 1 < terms.len() { terms[at + 1] as usize } else { self.size };
+        terms[at] as usize..end
     }
 
     /// How many tuples of a row one cell is in.
@@ -94,14 +112,22 @@ impl Layer {
 
     /// Writes the tuple that has `number` to the start of `tuple`.
     pub(crate) fn decode(&self, number: usize, tuple: &mut [Choice]) {
-        let (mut rest, mut place, mut high) = (number as u32, self.strength, self.choices.len());
+        let mut rest = number as u32;
+        let mut place = self.strength;
+        // Each choice comes before the one at the next place, so this bound only falls.
+        let mut high = self.choices.len();
         while place > 1 {
             place -= 1;
             let terms = &*self.terms[place];
+            // Bisect for the last choice whose term is at most what is left.
             let mut low = 0;
             while high - low > 1 {
                 let middle = (low + high) >> 1;
-                if terms[middle] <= rest { low = middle } else { high = middle }
+                if terms[middle] <= rest {
+                    low = middle;
+                } else {
+                    high = middle;
+                }
             }
             tuple[place] = self.choices[low];
             rest -= terms[low];
@@ -109,14 +135,14 @@ impl Layer {
         tuple[0] = self.choices[rest as usize];
     }
 
-    /// Calls `visit` with each tuple whose number is not in `numbers`, while it returns true.
-    pub(crate) fn each_absent(
+    /// Calls `visit` with each tuple whose number is not in `numbers`, until it breaks.
+    pub(crate) fn visit_absent(
         &self,
         numbers: &Bits,
-        mut visit: impl FnMut(&[Choice]) -> bool,
-    ) -> bool {
+        mut visit: impl FnMut(&[Choice]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let tuple = &mut vec![Choice { factor: 0, value: 0 }; self.strength][..];
-        numbers.absent(self.size).all(|number| {
+        numbers.absent(self.size).try_for_each(|number| {
             self.decode(number, tuple);
             visit(tuple)
         })
@@ -148,7 +174,9 @@ impl Layer {
     }
 
     /// Numbers every subset of `size` cells before `end`, with the cell at `pivot` added to each.
-    /// The subsets come in colexicographic order, so those among the first cells are a prefix.
+    ///
+    /// The subsets grow by one cell in each round. They come in colexicographic order, so those
+    /// among the first cells are a prefix of the list, and a cell extends just such a prefix.
     fn sums<'s>(
         &self,
         row: &[ValueId],
@@ -157,81 +185,92 @@ impl Layer {
         size: usize,
         scratch: &'s mut Scratch,
     ) -> &'s [u32] {
-        let Scratch { cells, sums: [plain, joined, old_plain, old_joined] } = scratch;
-        let cells = room(cells, end);
-        let (mut count, mut below, mut pivot_cell) = (0, usize::MAX, 0);
-        let skipped = pivot.unwrap_or(end);
+        let Scratch { cells, plain, joined, shorter_plain, shorter_joined } = scratch;
+        let cells = at_least(cells, end);
+        let mut cell_count = 0;
+        let mut before_pivot = usize::MAX;
+        let mut pivot_cell = 0;
+        let pivot_position = pivot.unwrap_or(end);
         let mut position = 0;
         while position < end {
             let value = row[self.factors[position]];
-            if position == skipped {
-                (below, pivot_cell) = (count, self.starts[position] + value as usize);
+            if position == pivot_position {
+                before_pivot = cell_count;
+                pivot_cell = self.starts[position] + value as usize;
             } else if value != FREE {
-                cells[count] = self.starts[position] + value as usize;
-                count += 1;
+                cells[cell_count] = self.starts[position] + value as usize;
+                cell_count += 1;
             }
             position += 1;
         }
-        if count < size {
+        if cell_count < size {
             return &[];
         }
-        room(plain, 1)[0] = 0;
-        room(joined, 1)[0] = pivot_cell as u32;
+
+        // The empty subset, without and with the pivot. A choice's first term is its position.
+        at_least(plain, 1)[0] = 0;
+        at_least(joined, 1)[0] = pivot_cell as u32;
         let mut length = 1;
         for place in 0..size {
-            std::mem::swap(plain, old_plain);
-            std::mem::swap(joined, old_joined);
+            std::mem::swap(plain, shorter_plain);
+            std::mem::swap(joined, shorter_joined);
             // Later places need cells of their own above these.
-            let last = count - (size - 1 - place);
-            let (split, total) = (below.min(last), choose(last, place + 1));
-            length = extend(
-                room(plain, total),
-                0,
-                old_plain,
-                &self.terms[place],
-                &cells[..split],
-                0,
-                place,
-            );
+            let usable = cell_count - (size - 1 - place);
+            let below = before_pivot.min(usable);
+            let total = choose(usable, place + 1);
+
+            let plain = at_least(plain, total);
+            let terms = &*self.terms[place];
+            length = grow(plain, shorter_plain, place, terms, &cells[..below], 0);
             if pivot.is_some() {
-                let (terms, joined) = (&*self.terms[place + 1], room(joined, total));
-                add(joined, 0, plain, length, terms[pivot_cell]);
-                length = extend(joined, length, old_joined, terms, &cells[..last], split, place);
+                // Such a subset ends in the pivot, or in a cell above it.
+                let joined = at_least(joined, total);
+                let terms = &*self.terms[place + 1];
+                add_term(joined, &plain[..length], terms[pivot_cell]);
+                let above = &mut joined[length..];
+                length += grow(above, shorter_joined, place, terms, &cells[..usable], below);
             }
         }
         if pivot.is_some() { &joined[..length] } else { &plain[..length] }
     }
 }
 
-/// Appends, for each cell from `from` on, the sums of `size` cells before it plus its own term.
-fn extend(
+/// Given the `sums` of the subsets of `size` cells, writes to `out` those of the subsets that have
+/// one more, and that end in one of `cells[from..]`. Returns how many it wrote.
+fn grow(
     out: &mut [u32],
-    mut length: usize,
     sums: &[u32],
+    size: usize,
     terms: &[u32],
     cells: &[usize],
     from: usize,
-    size: usize,
 ) -> usize {
-    let (mut at, end) = (from.max(size), cells.len());
+    let end = cells.len();
+    let mut at = from.max(size);
+    let mut length = 0;
+    // Pairs are the usual case, and each cell has only the empty subset before it.
     if size == 0 {
         while at < end {
             out[length] = sums[0] + terms[cells[at]];
-            (at, length) = (at + 1, length + 1);
+            length += 1;
+            at += 1;
         }
         return length;
     }
-    let mut prefix = choose(at, size);
     while at < end {
-        add(out, length, sums, prefix, terms[cells[at]]);
-        (at, length) = (at + 1, length + prefix);
-        prefix = if size == 1 { at } else { choose(at, size) };
+        let subsets_before = if size == 1 { at } else { choose(at, size) };
+        add_term(&mut out[length..], &sums[..subsets_before], terms[cells[at]]);
+        length += subsets_before;
+        at += 1;
     }
     length
 }
 
-fn add(out: &mut [u32], start: usize, sums: &[u32], count: usize, term: u32) {
-    let (out, sums) = (&mut out[start..start + count], &sums[..count]);
+/// Writes each of `sums`, plus `term`, to the start of `out`.
+fn add_term(out: &mut [u32], sums: &[u32], term: u32) {
+    let count = sums.len();
+    // With equal lengths, an optimised build drops the bounds checks.
+    let out = &mut out[..count];
     let mut at = 0;
     while at < count {
         out[at] = sums[at] + term;
@@ -239,36 +278,10 @@ fn add(out: &mut [u32], start: usize, sums: &[u32], count: usize, term: u32) {
     }
 }
 
-fn room<T: Default + Clone>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
+/// `buffer`, grown to `length` if it is shorter.
+fn at_least<T: Default + Clone>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {
     if buffer.len() < length {
         buffer.resize(length, T::default());
     }
     buffer
-}
-
-/// The number of ways to pick `size` of `count` things.
-pub(crate) fn choose(count: usize, size: usize) -> usize {
-    const SMALL: usize = 64;
-    static PASCAL: [[u32; 8]; SMALL] = {
-        let mut table = [[0; 8]; SMALL];
-        let mut cell = 0;
-        while cell < SMALL * 8 {
-            let (n, k) = (cell / 8, cell % 8);
-            table[n][k] = if k == 0 {
-                1
-            } else if n == 0 {
-                0
-            } else {
-                table[n - 1][k - 1] + table[n - 1][k]
-            };
-            cell += 1;
-        }
-        table
-    };
-    if count < SMALL && size < 8 {
-        return PASCAL[count][size] as usize;
-    }
-    let Some(rest) = count.checked_sub(size) else { return 0 };
-    (0..size.min(rest) as u64).fold(1, |ways, taken| ways * (count as u64 - taken) / (taken + 1))
-        as usize
 }

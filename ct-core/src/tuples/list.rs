@@ -1,6 +1,6 @@
 //! Tuples written out, for when few are left to cover.
 
-use crate::schema::agrees;
+use crate::model::agrees;
 use crate::{Choice, ValueId};
 
 /// A list of tuples of any lengths, in one allocation.
@@ -26,34 +26,42 @@ impl TupleList {
     }
 
     pub(crate) fn get(&self, at: usize) -> &[Choice] {
-        &self.choices[if at == 0 { 0 } else { self.ends[at - 1] }..self.ends[at]]
+        let start = if at == 0 { 0 } else { self.ends[at - 1] };
+        &self.choices[start..self.ends[at]]
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[Choice]> {
         (0..self.len()).map(|at| self.get(at))
     }
 
+    /// Removes the tuples that `keep` rejects, and moves the rest together.
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&[Choice]) -> bool) {
-        let (choices, ends) = (self.choices.as_mut_slice(), self.ends.as_mut_slice());
-        let (mut at, mut start, mut kept, mut length) = (0, 0, 0, 0);
+        let choices = self.choices.as_mut_slice();
+        let ends = self.ends.as_mut_slice();
+        let mut kept_tuples = 0;
+        let mut kept_choices = 0;
+        let mut start = 0;
+        let mut at = 0;
         while at < ends.len() {
             let end = ends[at];
             if keep(&choices[start..end]) {
                 while start < end {
-                    choices[length] = choices[start];
-                    (start, length) = (start + 1, length + 1);
+                    choices[kept_choices] = choices[start];
+                    kept_choices += 1;
+                    start += 1;
                 }
-                ends[kept] = length;
-                kept += 1;
+                ends[kept_tuples] = kept_choices;
+                kept_tuples += 1;
             }
-            (at, start) = (at + 1, end);
+            start = end;
+            at += 1;
         }
-        self.choices.truncate(length);
-        self.ends.truncate(kept);
+        self.choices.truncate(kept_choices);
+        self.ends.truncate(kept_tuples);
     }
 
     /// Removes the tuples that `row` covers.
-    pub(crate) fn strike(&mut self, row: &[ValueId]) {
+    pub(crate) fn remove_covered(&mut self, row: &[ValueId]) {
         self.retain(|tuple| !agrees(tuple, row));
     }
 }

@@ -1,12 +1,17 @@
-//! The tuples that an array has to cover, and the means to number and list them.
+//! The tuples that an array has to cover, and the means to number, list and count them.
+//!
+//! A *tuple* is a value for each of `t` factors. A `Layer` numbers all tuples of one strength, and
+//! the `Requirements` of a model say which layers it has and which of their tuples are wanted.
 
-mod demand;
+mod coverage;
 mod layer;
 mod list;
 mod numbering;
+mod requirements;
 
-pub use demand::MAX_TUPLES;
-pub(crate) use demand::{Demand, Part};
-pub(crate) use layer::{FREE, Layer, Scratch, choose, tuple_count};
+pub use coverage::Coverage;
+pub(crate) use layer::{FREE, Layer, Scratch};
 pub(crate) use list::TupleList;
 pub(crate) use numbering::Numbering;
+pub use requirements::MAX_TUPLES;
+pub(crate) use requirements::{Part, Requirements};

@@ -2,7 +2,9 @@
 
 #[cfg(feature = "classics")]
 mod classics;
+mod conditional;
 mod generation;
 mod hard_cases;
 mod narrowing;
 mod random;
+mod solver;

@@ -1,7 +1,7 @@
 //! Covering arrays that a formula gives.
 
 use super::field::Field;
-use crate::tuples::choose;
+use crate::combinatorics::choose;
 use crate::{Row, ValueId};
 
 /// Every list of `length` numbers below `base`, the first changing fastest.

@@ -9,7 +9,7 @@ mod orbits;
 mod starter;
 
 use crate::Row;
-use crate::dice::Dice;
+use crate::rng::Rng;
 pub(super) use algebra::binary_pair_rows;
 use field::{Field, order_from};
 use orbits::Orbits;
@@ -95,7 +95,7 @@ impl Uniform {
                 let starter = Starter { length, fixed, group };
                 let Some(mut found) = starter
                     .has_room()
-                    .then(|| starter.search(&mut left, &mut Dice::new(0)))
+                    .then(|| starter.search(&mut left, &mut Rng::new(0)))
                     .flatten()
                 else {
                     break;
@@ -121,6 +121,6 @@ impl Uniform {
         let shape =
             Orbits { values, cycle, rows: values * cycle, bases: self.factors.div_ceil(cycle) };
         (values <= 4 && shape.rows < rows && shape.bases <= 4)
-            .then(|| shape.search(&mut { budget }, &mut Dice::new(0)))?
+            .then(|| shape.search(&mut { budget }, &mut Rng::new(0)))?
     }
 }

@@ -3,7 +3,7 @@
 //! The symmetry shrinks the search enough to reach sizes that plain search misses for three and
 //! four values, such as 15 rows for twenty factors of three.
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::{Row, ValueId};
 
 /// The chance of accepting a move, for each pair that it loses.
@@ -22,25 +22,25 @@ pub(super) struct Orbits {
 
 impl Orbits {
     /// The array, if annealing finds it before `budget` is spent.
-    pub(super) fn search(self, budget: &mut u64, dice: &mut Dice) -> Option<Vec<Row>> {
+    pub(super) fn search(self, budget: &mut u64, rng: &mut Rng) -> Option<Vec<Row>> {
         let Orbits { values, cycle, rows, bases } = self;
         // For each column and value, the rows that have it.
         let mut masks = vec![0u64; bases * cycle * values];
         let mut cells: Vec<Vec<usize>> = (0..bases)
-            .map(|_| dice.permutation(rows).iter().map(|at| at % values).collect())
+            .map(|_| rng.permutation(rows).iter().map(|at| at % values).collect())
             .collect();
         for (base, row) in (0..bases).flat_map(|base| (0..rows).map(move |row| (base, row))) {
             self.toggle(&mut masks, base, row, cells[base][row]);
         }
         while (0..bases).any(|base| self.missing(&masks, base) > 0) {
-            let base = dice.below(bases);
+            let base = rng.below(bases);
             let mut missing = self.missing(&masks, base);
             for _ in 0..rows {
                 *budget = budget.checked_sub((masks.len() * values / 2) as u64)?;
-                let (first, second) = (dice.below(rows), dice.below(rows));
+                let (first, second) = (rng.below(rows), rng.below(rows));
                 // Swaps keep a column balanced, which nearly all good columns are.
-                let changes = match dice.below(4) {
-                    0 => vec![(first, dice.below(values))],
+                let changes = match rng.below(4) {
+                    0 => vec![(first, rng.below(values))],
                     _ => vec![(first, cells[base][second]), (second, cells[base][first])],
                 };
                 let flip = |masks: &mut [u64], cells: &[usize]| {
@@ -54,7 +54,7 @@ impl Orbits {
                 }
                 flip(&mut masks, &cells[base]);
                 let now = self.missing(&masks, base);
-                if (missing..now).all(|_| dice.fraction() < TOLERANCE) {
+                if (missing..now).all(|_| rng.fraction() < TOLERANCE) {
                     changes.iter().for_each(|&(row, value)| cells[base][row] = value);
                     missing = now;
                 } else {

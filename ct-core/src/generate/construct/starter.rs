@@ -3,7 +3,7 @@
 //! A few values are fixed by the shift, and the rest form a cyclic group. The starter must show every
 //! difference of that group at every distance. A small array on the fixed values completes it.
 
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::{Row, ValueId};
 
 /// The most placements of the fixed values that are drawn before the best is taken.
@@ -36,11 +36,10 @@ impl Starter {
     }
 
     /// The `length * group` rows, if a starter is found before `budget` is spent.
-    pub(super) fn search(self, budget: &mut u64, dice: &mut Dice) -> Option<Vec<Row>> {
-        let (placement, odds) = self.place(budget, dice)?;
+    pub(super) fn search(self, budget: &mut u64, rng: &mut Rng) -> Option<Vec<Row>> {
+        let (placement, odds) = self.place(budget, rng)?;
         // With far less than one solution to expect, there is likely none.
-        let starter =
-            (odds > 0.3).then(|| Tabu::new(self, &placement, dice).run(budget, dice))??;
+        let starter = (odds > 0.3).then(|| Tabu::new(self, &placement, rng).run(budget, rng))??;
         let cell = |at: usize, shift: usize| {
             placement[at].unwrap_or(self.fixed + (starter[at] + shift) % self.group) as ValueId
         };
@@ -53,7 +52,7 @@ impl Starter {
     }
 
     /// A good placement, and how many starters are to be expected with it.
-    fn place(self, budget: &mut u64, dice: &mut Dice) -> Option<(Placement, f64)> {
+    fn place(self, budget: &mut u64, rng: &mut Rng) -> Option<(Placement, f64)> {
         // The chance that so many random differences show all of them.
         let mut seen = vec![0.0; self.group + 1];
         seen[0] = 1.0;
@@ -71,7 +70,7 @@ impl Starter {
         let rows =
             (1..self.length - self.fixed_places()).fold(1.0, |rows, _| rows * self.group as f64);
         let draw = |_| {
-            let (order, mut placement) = (dice.permutation(self.length), vec![None; self.length]);
+            let (order, mut placement) = (rng.permutation(self.length), vec![None; self.length]);
             let places = &order[..self.fixed_places()];
             places
                 .iter()
@@ -112,10 +111,10 @@ struct Tabu {
 }
 
 impl Tabu {
-    fn new(shape: Starter, placement: &Placement, dice: &mut Dice) -> Self {
+    fn new(shape: Starter, placement: &Placement, rng: &mut Rng) -> Self {
         let places: Box<[usize]> =
             (0..shape.length).filter(|&at| placement[at].is_none()).collect();
-        let values = (0..shape.length).map(|_| dice.below(shape.group)).collect();
+        let values = (0..shape.length).map(|_| rng.below(shape.group)).collect();
         let (counts, missing) =
             (vec![0; shape.length * shape.group].into(), ((shape.length - 1) * shape.group) as i32);
         let mut tabu = Tabu { shape, places, values, counts, missing };
@@ -150,7 +149,7 @@ impl Tabu {
         }
     }
 
-    fn run(mut self, budget: &mut u64, dice: &mut Dice) -> Option<Box<[usize]>> {
+    fn run(mut self, budget: &mut u64, rng: &mut Rng) -> Option<Box<[usize]>> {
         let (places, group) = (self.places.len(), self.shape.group);
         let (mut tabu_until, mut step) = (vec![0; self.shape.length * group], 0);
         while self.missing > 0 {
@@ -166,14 +165,14 @@ impl Tabu {
                     }
                     let missing = self.missing - self.gain(place, value);
                     ties = if missing < best.0 { 1 } else { ties + usize::from(missing == best.0) };
-                    if missing < best.0 || (missing == best.0 && dice.below(ties) == 0) {
+                    if missing < best.0 || (missing == best.0 && rng.below(ties) == 0) {
                         best = (missing, place, value);
                     }
                 }
                 self.count(place, places, 1);
             }
             let (_, place, value) = best;
-            tabu_until[place * group + self.values[place]] = step + 3 + dice.below(8);
+            tabu_until[place * group + self.values[place]] = step + 3 + rng.below(8);
             self.count(place, places, -1);
             self.values[place] = value;
             self.count(place, places, 1);

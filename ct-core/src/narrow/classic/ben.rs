@@ -1,9 +1,9 @@
 //! The first phase of BEN (Ghandehari et al.): rank the t-way tuples that only failing rows have,
 //! test the best in the least suspicious surroundings, and repeat until none is cleared.
 
-use super::{Answer, Asked, Study, Trial, Verdict};
+use super::{Answer, Asked, Judgement, Study, Trial};
 use crate::bits::Bits;
-use crate::dice::Dice;
+use crate::rng::Rng;
 use crate::tuples::{Layer, Scratch};
 use crate::{Choice, Row, Schema, ValueId};
 
@@ -23,7 +23,7 @@ pub(super) fn rank(study: &mut Study, cases: &[&Trial]) -> Asked<Vec<Schema>> {
         cases.iter().filter(select).map(|case| case.row.clone()).collect::<Vec<_>>()
     };
     let mut suite = Suite {
-        passing: rows(|case| case.verdict == Verdict::Pass),
+        passing: rows(|case| case.judgement == Judgement::Pass),
         failing: rows(|case| case.failing().is_some()),
     };
     let (levels, mut unexplained) = (study.known.model.levels(), suite.failing.clone());
@@ -32,14 +32,14 @@ pub(super) fn rank(study: &mut Study, cases: &[&Trial]) -> Asked<Vec<Schema>> {
         study.known.model.strength.min(levels.len()),
         &levels,
     );
-    let (mut suspicious, dice) = (suite.suspicious(&layer), &mut Dice::new(0));
+    let (mut suspicious, rng) = (suite.suspicious(&layer), &mut Rng::new(0));
     loop {
         let suspicion = suite.suspicion(&levels, &suspicious);
         suspicious = suite.ranked(suspicious, &suspicion);
         let mut unrun = Vec::new();
         for tuple in suspicious.iter().take(TESTED) {
             let Some(row) =
-                suite.new_test(study, tuple, &suspicion, dice).filter(|row| !unrun.contains(row))
+                suite.new_test(study, tuple, &suspicion, rng).filter(|row| !unrun.contains(row))
             else {
                 continue;
             };
@@ -81,11 +81,13 @@ impl Suite {
             (Bits::new(layer.size), Bits::new(layer.size), &mut Scratch::default());
         self.passing.iter().for_each(|row| passed.insert_all(layer.tuples(row, scratch)));
         self.failing.iter().for_each(|row| failed.insert_all(layer.tuples(row, scratch)));
-        passed.0.iter_mut().zip(&failed.0).for_each(|(passed, failed)| *passed |= !failed);
+        for (passed, failed) in passed.words.iter_mut().zip(&failed.words) {
+            *passed |= !failed;
+        }
         let mut tuples = Vec::new();
-        layer.each_absent(&passed, |tuple| {
+        let _ = layer.visit_absent(&passed, |tuple| {
             tuples.push(tuple.iter().copied().collect());
-            true
+            std::ops::ControlFlow::Continue(())
         });
         tuples
     }
@@ -153,16 +155,16 @@ impl Suite {
         study: &mut Study,
         tuple: &Schema,
         suspicion: &[Vec<f64>],
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<Row> {
         let least = |values: &Vec<f64>| {
             (0..values.len()).min_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(0)
                 as ValueId
         };
         let (mut preferred, mut own_dice): (Row, _) =
-            (suspicion.iter().map(least).collect(), Dice::new(dice.word()));
+            (suspicion.iter().map(least).collect(), Rng::new(rng.word()));
         for _ in 0..50 {
-            let row = study.space.0.nearest(&preferred, tuple.choices())?;
+            let row = study.space.solver.nearest(&preferred, tuple.choices())?;
             if !self.passing.contains(&row) && !self.failing.contains(&row) {
                 return Some(row);
             }

@@ -8,7 +8,7 @@ mod delta;
 mod ela;
 mod one_by_one;
 
-use super::evidence::{SKIP, Signature, Trial, Verdict};
+use super::evidence::{Judgement, SKIP, Signature, Trial};
 use super::theory::Hypothesis;
 use super::{Knowledge, Strategy};
 use crate::{FactorId, Row, Schema, ValueId};
@@ -42,10 +42,12 @@ impl Study<'_> {
         if !self.space.allows(&row) {
             return Ok(Answer::Unresolved);
         }
-        match self.known.evidence.get(&row).ok_or(vec![row.clone()])?.verdict {
-            Verdict::Pass => Ok(Answer::Pass),
-            Verdict::Fail(SKIP) | Verdict::Erratic | Verdict::Unsure => Ok(Answer::Unresolved),
-            Verdict::Fail(signature) => {
+        match self.known.evidence.get(&row).ok_or(vec![row.clone()])?.judgement {
+            Judgement::Pass => Ok(Answer::Pass),
+            Judgement::Fail(SKIP) | Judgement::Erratic | Judgement::Unsure => {
+                Ok(Answer::Unresolved)
+            }
+            Judgement::Fail(signature) => {
                 Ok(if signature == self.signature { Answer::Fail } else { Answer::FailOtherwise })
             }
         }
@@ -113,7 +115,7 @@ fn find(
         let distance = |row: &&Row| row.iter().zip(failing).filter(|(a, b)| a != b).count();
         let farthest = cases
             .iter()
-            .filter(|case| case.verdict == Verdict::Pass)
+            .filter(|case| case.judgement == Judgement::Pass)
             .map(|case| &case.row)
             .max_by_key(distance);
         study.passing = farthest.cloned().unwrap_or_else(|| {

@@ -1,9 +1,9 @@
 //! From hypotheses and evidence to a [`Diagnosis`] that claims no more than the runs showed.
 
-use super::evidence::{Trial, Verdict};
+use super::evidence::{Judgement, Trial};
 use super::theory::Hypothesis;
-use super::{Knowledge, Level, Options, Strategy, border};
-use crate::dice::Dice;
+use super::{Knowledge, Level, Options, Strategy, pending};
+use crate::rng::Rng;
 use crate::{
     Cause, Certainty, Choice, Diagnosis, Outcome, Pattern, Pending, Schema, SortOnce, Space,
     Status, Term, Unexplained, Unsteady, ValueId,
@@ -17,15 +17,15 @@ const MAX_RANKED: usize = 5;
 
 impl Knowledge {
     /// `wanted_by` is the level that still has a row to ask for, if any does.
-    pub(super) fn conclude(
+    pub(super) fn diagnose(
         mut self,
         options: &Options,
         wanted_by: Option<Level>,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Diagnosis {
         let is_classic = options.strategy != Strategy::Posterior;
         if options.level > Level::Off && !is_classic {
-            self.adopt_probable(dice);
+            self.adopt_probable(rng);
         }
         // Skips excuse a gap in a check only when they are understood.
         if self.is_stuck() || !self.unexplained(true).is_empty() {
@@ -57,7 +57,7 @@ impl Knowledge {
         };
         let open: Vec<&Trial> = trials.iter().filter(is_open).collect();
         let unexplained =
-            self.describe(&open, if options.level > Level::Off { MAX_RANKED } else { 0 }, dice);
+            self.describe(&open, if options.level > Level::Off { MAX_RANKED } else { 0 }, rng);
 
         let is_flaky_case = |t: &Trial| {
             t.pattern().is_some() && t.case.iter().any(|o| o.failure().is_some()) && !has_cause(t)
@@ -100,12 +100,12 @@ impl Knowledge {
     }
 
     /// Accepts what is very probable already, for when narrowing was stopped.
-    fn adopt_probable(&mut self, dice: &mut Dice) {
+    fn adopt_probable(&mut self, rng: &mut Rng) {
         while let open @ [_, ..] = &self.unexplained(false)[..]
             && let Some(origin) = open.iter().find(|trial| trial.is_verified())
             && let (Some(signature), []) =
                 (origin.failing(), &self.theory.faults_in(&origin.row)[..])
-            && let [best, ..] = &self.candidates(origin, open, dice)[..]
+            && let [best, ..] = &self.candidates(origin, open, rng)[..]
             && best.probability >= 0.7
             // A long schema that one row stands for is what a stray failure looks like.
             && (best.factors.len() <= self.model.strength
@@ -315,17 +315,17 @@ impl Knowledge {
         found
     }
 
-    fn describe(&self, open: &[&Trial], ranked: usize, dice: &mut Dice) -> Vec<Unexplained> {
+    fn describe(&self, open: &[&Trial], ranked: usize, rng: &mut Rng) -> Vec<Unexplained> {
         let describe = |(at, trial): (usize, &&Trial)| {
             let alike = || {
                 open.iter()
                     .copied()
-                    .filter(|other| other.verdict == trial.verdict)
+                    .filter(|other| other.judgement == trial.judgement)
                     .collect::<Vec<_>>()
             };
-            let is_ranked = at < ranked && trial.verdict != Verdict::Unsure;
+            let is_ranked = at < ranked && trial.judgement != Judgement::Unsure;
             let candidates =
-                if is_ranked { self.candidates(trial, &alike(), dice) } else { Vec::new() };
+                if is_ranked { self.candidates(trial, &alike(), rng) } else { Vec::new() };
             let suspects = candidates
                 .into_iter()
                 .take(LISTED)
@@ -342,8 +342,8 @@ impl Knowledge {
     fn pending(&self) -> Vec<Pending> {
         let failing = self.evidence.trials.iter().filter(|trial| trial.failing().is_some());
         let regions = failing.flat_map(|Trial { row, .. }| {
-            let largest = border::largest(row, &self.theory.faults_in(row), &self.evidence);
-            largest.into_iter().map(|largest| border::pending(row, largest, &self.evidence, LISTED))
+            let largest = pending::largest(row, &self.theory.faults_in(row), &self.evidence);
+            largest.into_iter().map(|largest| pending::region(row, largest, &self.evidence, LISTED))
         });
         regions.take(LISTED).collect()
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::{BitAnd, BitOr, Not};
 use std::sync::Arc;
 
-use crate::{FactorId, Schema, ValueId};
+use super::schema::{FactorId, Schema, ValueId};
 
 /// A statement about a row, built from [`Condition::is`] with `!`, `&` and `|`.
 ///
@@ -34,7 +34,17 @@ pub enum Node<P> {
 }
 
 impl<P> Node<P> {
-    pub(crate) fn map<Q>(&self, mut part: impl FnMut(&P) -> Q) -> Node<Q> {
+    /// What the operator applies to. A test of a factor has no parts.
+    pub(crate) fn parts(&self) -> &[P] {
+        match self {
+            Node::OneOf(..) => &[],
+            Node::Not(inner) => std::slice::from_ref(inner),
+            Node::All(parts) | Node::Any(parts) => parts,
+        }
+    }
+
+    /// The same operator, over what `part` makes of each part.
+    fn map<Q>(&self, mut part: impl FnMut(&P) -> Q) -> Node<Q> {
         match self {
             Node::OneOf(factor, values) => Node::OneOf(*factor, values.clone()),
             Node::Not(inner) => Node::Not(part(inner)),
@@ -77,15 +87,7 @@ impl Condition {
 
     /// No two of `parts` hold. Its size is linear in theirs.
     pub fn at_most_one(parts: &[Condition]) -> Self {
-        fn some_and_two(parts: &[Condition]) -> (Condition, Condition) {
-            if parts.len() < 2 {
-                return (Condition::any(parts.iter().cloned()), Condition::constant(false));
-            }
-            let (left, right) = parts.split_at(parts.len() / 2);
-            let (left, right) = (some_and_two(left), some_and_two(right));
-            (left.0.clone() | right.0.clone(), Condition::any([left.0 & right.0, left.1, right.1]))
-        }
-        !some_and_two(parts).1
+        !AtLeast::of(parts).two
     }
 
     /// Wherever this holds, so does `consequence`.
@@ -98,51 +100,82 @@ impl Condition {
     pub fn holds(&self, row: &[ValueId]) -> bool {
         let mut truths: Vec<bool> = Vec::new();
         for node in self.nodes() {
-            truths.push(match node {
+            let truth = match node {
                 Node::OneOf(factor, values) => values.contains(&row[factor]),
                 Node::Not(part) => !truths[part],
                 Node::All(parts) => parts.iter().all(|&part| truths[part]),
                 Node::Any(parts) => parts.iter().any(|&part| truths[part]),
-            });
+            };
+            truths.push(truth);
         }
         truths[truths.len() - 1]
     }
 
-    pub(crate) fn of_node(node: Node<Condition>) -> Self {
+    fn of_node(node: Node<Condition>) -> Self {
         Self(Arc::new(node))
     }
 
     /// The distinct nodes, each after its parts, which it names by position. The last is the whole.
     pub fn nodes(&self) -> Vec<Node<usize>> {
-        type Positions = BTreeMap<usize, usize>;
-        fn visit(of: &Condition, nodes: &mut Vec<Node<usize>>, seen: &mut Positions) -> usize {
-            let address = Arc::as_ptr(&of.0).addr();
-            let shared = Arc::strong_count(&of.0) > 1;
-            if shared && let Some(&position) = seen.get(&address) {
-                return position;
-            }
-            let node = of.0.map(|part| visit(part, nodes, seen));
-            nodes.push(node);
-            if shared {
-                seen.insert(address, nodes.len() - 1);
-            }
-            nodes.len() - 1
-        }
         let mut nodes = Vec::new();
-        visit(self, &mut nodes, &mut Positions::new());
+        self.flatten(&mut nodes, &mut BTreeMap::new());
         nodes
+    }
+
+    /// Appends this condition's nodes to `nodes`, and returns the position of its own. `positions`
+    /// has those of the shared conditions that were met before, by their addresses.
+    fn flatten(
+        &self,
+        nodes: &mut Vec<Node<usize>>,
+        positions: &mut BTreeMap<usize, usize>,
+    ) -> usize {
+        let address = Arc::as_ptr(&self.0).addr();
+        let is_shared = Arc::strong_count(&self.0) > 1;
+        if is_shared && let Some(&position) = positions.get(&address) {
+            return position;
+        }
+        let node = self.0.map(|part| part.flatten(nodes, positions));
+        let position = nodes.len();
+        nodes.push(node);
+        if is_shared {
+            positions.insert(address, position);
+        }
+        position
     }
 
     /// This condition with each test of a factor replaced by what `replace` makes of it.
     pub(crate) fn rewrite(&self, replace: impl Fn(FactorId, Vec<ValueId>) -> Condition) -> Self {
         let mut built: Vec<Condition> = Vec::new();
         for node in self.nodes() {
-            built.push(match node {
+            let rewritten = match node {
                 Node::OneOf(factor, values) => replace(factor, values),
                 node => Self::of_node(node.map(|&part| built[part].clone())),
-            });
+            };
+            built.push(rewritten);
         }
-        built.swap_remove(built.len() - 1)
+        built.pop().expect("a condition has at least one node")
+    }
+}
+
+/// That at least one, and that at least two, of some conditions hold.
+struct AtLeast {
+    one: Condition,
+    two: Condition,
+}
+
+impl AtLeast {
+    /// Built from those of the two halves of `parts`, so that no pair has to be listed.
+    fn of(parts: &[Condition]) -> Self {
+        if parts.len() < 2 {
+            let one = Condition::any(parts.iter().cloned());
+            return AtLeast { one, two: Condition::constant(false) };
+        }
+        let middle = parts.len() / 2;
+        let left = AtLeast::of(&parts[..middle]);
+        let right = AtLeast::of(&parts[middle..]);
+        let one = left.one.clone() | right.one.clone();
+        let two = Condition::any([left.one & right.one, left.two, right.two]);
+        AtLeast { one, two }
     }
 }
 

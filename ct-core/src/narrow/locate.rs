@@ -1,15 +1,15 @@
 //! From a failing row without a cause to a hypothesis for it.
 
-use super::evidence::{SKIP, Signature, Trial, Verdict};
+use super::evidence::{Judgement, SKIP, Signature, Trial};
 use super::posterior::{Candidate, Question};
 use super::split::Splitter;
 use super::theory::Hypothesis;
-use super::{Knowledge, border, theory};
-use crate::dice::Dice;
+use super::{Knowledge, pending, theory};
+use crate::rng::Rng;
 use crate::{Choice, Row, Schema, SortOnce, ValueId};
 
 /// A candidate is accepted once no rerun has even this chance of a surprise.
-const DOUBT: f64 = 0.25;
+const MIN_UNCERTAINTY: f64 = 0.25;
 
 /// After this many passes in a row, a failure that only one run has shown is repeated.
 const PASSES_BEFORE_REPEAT: usize = 5;
@@ -26,8 +26,8 @@ impl Knowledge {
     /// The rows that no hypothesis explains, of the signature that has the most of them: real
     /// failures, or else skips. Rows with no known fault in them come first, and alone if any.
     pub(super) fn unexplained(&self, skips: bool) -> Vec<&Trial> {
-        let is_open = |trial: &&Trial| match trial.verdict {
-            Verdict::Fail(signature) => {
+        let is_open = |trial: &&Trial| match trial.judgement {
+            Judgement::Fail(signature) => {
                 (signature == SKIP) == skips && !self.theory.explains(trial)
             }
             _ => false,
@@ -46,12 +46,7 @@ impl Knowledge {
 
     /// The next step for `open`, rows from [`Knowledge::unexplained`]. `None` means to wait for
     /// the rows that are `running`.
-    pub(super) fn isolate(
-        &self,
-        open: &[&Trial],
-        running: &[Row],
-        dice: &mut Dice,
-    ) -> Option<Step> {
+    pub(super) fn locate(&self, open: &[&Trial], running: &[Row], rng: &mut Rng) -> Option<Step> {
         let origin = open.iter().find(|trial| trial.is_verified()).unwrap_or(&open[0]);
         let repeat = || (!running.contains(&origin.row)).then(|| Step::Run(origin.row.clone()));
         let signature = signature(origin);
@@ -71,14 +66,14 @@ impl Knowledge {
             };
         }
 
-        let candidates = self.candidates(origin, open, dice);
+        let candidates = self.candidates(origin, open, rng);
         let best = Schema::of_row(&origin.row, candidates[0].factors.iter().copied());
         let recent = self
             .evidence
             .trials
             .iter()
             .rev()
-            .take_while(|t| t.case.is_none() && t.verdict == Verdict::Pass);
+            .take_while(|t| t.case.is_none() && t.judgement == Judgement::Pass);
         let is_lone = open.iter().filter(|trial| best.is_in(&trial.row)).count() == 1;
         if origin.runs() < self.evidence.failures_needed()
             && is_lone
@@ -89,17 +84,21 @@ impl Knowledge {
         let own = Schema::of_row(&origin.row, 0..origin.row.len());
         let avoidance = self.theory.avoidance(|each| !each.schema.is_in(&origin.row));
         let mut solver = theory::solver(&self.model, &own, avoidance)?;
-        let donors = self.donors(&origin.row, open, &best, dice);
+        let donors = self.donors(&origin.row, open, &best, rng);
         let split = Splitter {
             row: &origin.row,
             candidates: &candidates,
             donors: &donors,
             solver: &mut solver,
-            dice,
+            rng,
         }
         .best(is_new);
         match split {
-            Some((row, doubt)) if doubt >= DOUBT && !self.is_stalled(open) => Some(Step::Run(row)),
+            Some((row, uncertainty))
+                if uncertainty >= MIN_UNCERTAINTY && !self.is_stalled(open) =>
+            {
+                Some(Step::Run(row))
+            }
             _ => {
                 let is_guess = candidates[0].probability < 0.5 && self.is_stalled(open);
                 running.is_empty().then_some(Step::Accept(Hypothesis {
@@ -114,7 +113,7 @@ impl Knowledge {
     /// Whether the latest reruns all said nothing about these rows, as when something masks them.
     fn is_stalled(&self, open: &[&Trial]) -> bool {
         let is_silent = |t: &&Trial| {
-            t.case.is_none() && !tells_against(t, open[0]) && t.verdict != open[0].verdict
+            t.case.is_none() && !tells_against(t, open[0]) && t.judgement != open[0].judgement
         };
         self.evidence.trials.iter().rev().take_while(is_silent).count() >= 8
     }
@@ -124,7 +123,7 @@ impl Knowledge {
         &self,
         origin: &Trial,
         open: &[&Trial],
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Vec<Candidate> {
         let row = &origin.row;
         let suspicion = |(id, factor): (usize, &crate::Factor)| {
@@ -160,20 +159,20 @@ impl Knowledge {
             suspicion: self.model.factors.iter().enumerate().map(suspicion).collect(),
             hunches,
         }
-        .candidates(dice)
+        .candidates(rng)
     }
 
     /// Rows that differ from `row` everywhere, for a rerun to take its other values from. They favour
     /// values that have passed, and that the `best` candidate has not yet failed with, so that a
     /// failure also counts towards checking it.
-    fn donors(&self, row: &[ValueId], open: &[&Trial], best: &Schema, dice: &mut Dice) -> Vec<Row> {
+    fn donors(&self, row: &[ValueId], open: &[&Trial], best: &Schema, rng: &mut Rng) -> Vec<Row> {
         let passing: Vec<&Row> = self.evidence.passing().map(|trial| &trial.row).collect();
         let failing: Vec<&Row> =
             open.iter().map(|trial| &trial.row).filter(|row| best.is_in(row)).collect();
         let mut donor = || -> Row {
-            let model_row = (!passing.is_empty()).then(|| passing[dice.below(passing.len())]);
+            let model_row = (!passing.is_empty()).then(|| passing[rng.below(passing.len())]);
             let other_value = |(id, factor): (usize, &crate::Factor)| {
-                let (count, start) = (factor.values.len(), dice.below(factor.values.len()));
+                let (count, start) = (factor.values.len(), rng.below(factor.values.len()));
                 let values = (0..count.min(8)).map(|step| ((start + step) % count) as ValueId);
                 let values = values.filter(|&value| {
                     value != row[id] && !factor.values[usize::from(value)].invalid
@@ -196,7 +195,7 @@ impl Knowledge {
     /// For each largest pending schema of the failing `row`, a valid row that has it and no
     /// hypothesis. Where the constraints forbid that, a row that has nearly all of it.
     pub(super) fn escapes(&self, row: &Row) -> Vec<Row> {
-        let largest = border::largest(row, &self.theory.faults_in(row), &self.evidence);
+        let largest = pending::largest(row, &self.theory.faults_in(row), &self.evidence);
         let own = Schema::of_row(row, 0..row.len());
         let solver = (!largest.is_empty())
             .then(|| theory::solver(&self.model, &own, self.theory.avoidance(|_| true)));
@@ -223,7 +222,7 @@ impl Knowledge {
 /// Whether `trial` shows that what it shares with `origin` does not cause what happened there.
 fn tells_against(trial: &Trial, origin: &Trial) -> bool {
     trial.speaks_for(&origin.row)
-        || (origin.verdict == Verdict::Fail(SKIP) && trial.failing().is_some())
+        || (origin.judgement == Judgement::Fail(SKIP) && trial.failing().is_some())
 }
 
 fn signature(trial: &Trial) -> Signature {

@@ -21,6 +21,16 @@ pub struct Choice {
 }
 
 /// Values for some of the factors. A row *contains* a schema when it agrees on all of them.
+///
+/// ```
+/// use ct_core::Schema;
+///
+/// // Factor 0 has value 1, and factor 2 has value 3.
+/// let schema = Schema::new([(0, 1), (2, 3)]);
+/// assert!(schema.is_in(&[1, 0, 3]));
+/// assert!(!schema.is_in(&[1, 0, 2]));
+/// assert_eq!(schema.without(0), Schema::new([(2, 3)]));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Schema(Vec<Choice>);
 
@@ -47,7 +57,8 @@ impl Schema {
 
     /// The value of `factor`, if it has one.
     pub fn value(&self, factor: FactorId) -> Option<ValueId> {
-        self.0.binary_search_by_key(&factor, |choice| choice.factor).ok().map(|at| self.0[at].value)
+        let at = self.0.binary_search_by_key(&factor, |choice| choice.factor).ok()?;
+        Some(self.0[at].value)
     }
 
     /// Whether `row` contains this schema.
@@ -63,6 +74,7 @@ impl Schema {
     /// This schema with `choice` added, in place of any other value of its factor.
     #[must_use]
     pub fn with(&self, choice: Choice) -> Self {
+        // Of two values for one factor, collecting keeps the first.
         std::iter::once(choice).chain(self.0.iter().copied()).collect()
     }
 

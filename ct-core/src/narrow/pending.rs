@@ -23,7 +23,7 @@ pub(super) fn largest(row: &[ValueId], causes: &[&Schema], evidence: &Evidence) 
 }
 
 /// The pending schemas below `largest`, which is part of `row`, with up to `count` of the smallest.
-pub(super) fn pending(
+pub(super) fn region(
     row: &[ValueId],
     largest: Schema,
     evidence: &Evidence,

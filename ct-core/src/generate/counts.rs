@@ -1,11 +1,12 @@
 //! How often each tuple is covered, and what each cell alone covers, kept up to date under edits.
 
 use crate::bits::Bits;
-use crate::tuples::{Layer, Scratch, choose};
+use crate::combinatorics::choose;
+use crate::tuples::{Layer, Scratch};
 use crate::{Choice, FactorId, Row, ValueId};
 
 // One word for each tuple: how many rows cover it, its weight, and the sum of those rows' numbers,
-// which names a sole coverer. An uncovered tuple has its place in `Tally::uncovered` there instead.
+// which names a sole coverer. An uncovered tuple has its place in `Counts::uncovered` there instead.
 const COUNT: u64 = (1 << WEIGHT_SHIFT) - 1;
 const WEIGHT_SHIFT: u32 = 22;
 const MAX_WEIGHT: u64 = (1 << (ROW_SHIFT - WEIGHT_SHIFT)) - 1;
@@ -15,7 +16,7 @@ const COUNT_AND_WEIGHT: u64 = (1 << ROW_SHIFT) - 1;
 const UNWANTED: u64 = 1 << (WEIGHT_SHIFT - 1);
 
 /// The coverage of a set of rows that covered everything when it was given.
-pub(super) struct Tally<'a> {
+pub(super) struct Counts<'a> {
     layers: &'a [Layer],
     /// For each layer, a word for each tuple.
     entries: Box<[Box<[u64]>]>,
@@ -51,7 +52,7 @@ pub(super) struct Open {
     pub(super) weight: i64,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Counts<'a> {
     /// A tuple that `rows` lack is taken to be impossible.
     pub(super) fn new(layers: &'a [Layer], waived: &[Bits], rows: &[Row], width: usize) -> Self {
         let mut places = vec![Vec::new(); width];
@@ -63,7 +64,7 @@ impl<'a> Tally<'a> {
                 .for_each(|(position, &factor)| places[factor].push((id, position)));
         }
         let stride = layers.iter().map(|layer| layer.strength).max().unwrap_or(1);
-        let mut tally = Tally {
+        let mut counts = Counts {
             layers,
             entries: layers
                 .iter()
@@ -81,9 +82,9 @@ impl<'a> Tally<'a> {
             rare: vec![0; layers.iter().map(Layer::tuples_per_cell).max().unwrap_or(0)].into(),
             work: 0,
         };
-        for ((layer, entries), waived) in layers.iter().zip(&mut tally.entries).zip(waived) {
+        for ((layer, entries), waived) in layers.iter().zip(&mut counts.entries).zip(waived) {
             for (id, row) in rows.iter().enumerate() {
-                let (stamp, mut numbers) = (stamp(id), layer.tuples(row, &mut tally.scratch));
+                let (stamp, mut numbers) = (stamp(id), layer.tuples(row, &mut counts.scratch));
                 while let [number, rest @ ..] = numbers {
                     entries[*number as usize] = entries[*number as usize].wrapping_add(stamp);
                     numbers = rest;
@@ -97,12 +98,12 @@ impl<'a> Tally<'a> {
                     entries[number] += UNWANTED;
                 } else if entries[number] & COUNT == 1 {
                     layer.decode(number, tuple);
-                    charge(&mut tally.losses, width, entries[number], tuple);
+                    charge(&mut counts.losses, width, entries[number], tuple);
                 }
                 number += 1;
             }
         }
-        tally
+        counts
     }
 
     /// The weight that changing this cell would uncover.

@@ -1,8 +1,14 @@
 //! How much of what a model asks for some rows cover.
 
+use std::ops::ControlFlow;
+
+use super::numbering::Numbering;
+use super::requirements::{MAX_TUPLES, Requirements};
 use crate::bits::Bits;
-use crate::tuples::{Demand, MAX_TUPLES, Numbering};
 use crate::{Error, Model, Row, Schema};
+
+/// The most numbers that [`Coverage::tuples_of`] lists. At four bytes each, that is under a gigabyte.
+const MAX_LISTED: usize = 4 * MAX_TUPLES;
 
 /// The tuples that some rows cover, of those that a model asks for and some valid row contains.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,21 +34,20 @@ impl Coverage {
         examples: usize,
     ) -> Result<Self, Error> {
         model.space()?;
-        let mut demand = Demand::new(model)?;
+        let mut requirements = Requirements::new(model)?;
+        let rows_by_part = requirements.partition(rows);
         let mut coverage = Coverage::default();
-        for (rows, part) in demand.sort(rows).iter().zip(&mut demand.parts) {
+        for (part, rows) in requirements.parts.iter_mut().zip(&rows_by_part) {
             let settled = part.settled(rows);
-            coverage.covered += settled
-                .iter()
-                .zip(&part.waived)
-                .map(|(all, waived)| all.count() - waived.count())
-                .sum::<usize>();
-            part.each_open(&settled, |tuple| {
+            for (settled, waived) in settled.iter().zip(&part.waived) {
+                coverage.covered += settled.count() - waived.count();
+            }
+            part.visit_missing(&settled, |tuple| {
                 coverage.missing += 1;
                 if coverage.examples.len() < examples {
                     coverage.examples.push(tuple.iter().copied().collect());
                 }
-                true
+                ControlFlow::Continue(())
             });
         }
         Ok(coverage)
@@ -57,15 +62,19 @@ impl Coverage {
         rows: impl IntoIterator<Item = &'r Row>,
     ) -> Result<Vec<usize>, Error> {
         let mut numbering = Numbering::new(model)?;
-        let (mut seen, mut total) = (Bits::new(numbering.size()), 0);
-        let add = |row: &Row| {
+        let mut seen = Bits::new(numbering.size());
+        let mut total = 0;
+        let mut curve = Vec::new();
+        for row in rows {
             for number in numbering.tuples(row) {
-                total += usize::from(!seen.has(number as usize));
-                seen.insert(number as usize);
+                if !seen.has(number as usize) {
+                    seen.insert(number as usize);
+                    total += 1;
+                }
             }
-            total
-        };
-        Ok(rows.into_iter().map(add).collect())
+            curve.push(total);
+        }
+        Ok(curve)
     }
 
     /// For each of `rows`, a number for each tuple that it covers.
@@ -74,12 +83,10 @@ impl Coverage {
     /// As for [`Coverage::measure`], and when the lists would be too long.
     pub fn tuples_of(model: &Model, rows: &[Row]) -> Result<Vec<Vec<u32>>, Error> {
         let mut numbering = Numbering::new(model)?;
-        let (count, limit) = (
-            rows.first().map_or(0, |row| numbering.tuples(row).len() as u128 * rows.len() as u128),
-            4 * MAX_TUPLES,
-        );
-        if count > limit as u128 {
-            return Err(Error::TooLarge { count, what: "tuples listed", limit });
+        let per_row = rows.first().map_or(0, |row| numbering.tuples(row).len());
+        let count = per_row as u128 * rows.len() as u128;
+        if count > MAX_LISTED as u128 {
+            return Err(Error::TooLarge { count, what: "tuples listed", limit: MAX_LISTED });
         }
         Ok(rows.iter().map(|row| numbering.tuples(row)).collect())
     }

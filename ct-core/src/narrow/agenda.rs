@@ -5,13 +5,14 @@
 
 use std::collections::VecDeque;
 
-use super::evidence::{Trial, Verdict};
-use super::isolate::Step;
+use super::evidence::{Judgement, Trial};
+use super::locate::Step;
 use super::sweep::Sweep;
 use super::theory::Hypothesis;
 use super::{Knowledge, Level};
-use crate::dice::Dice;
-use crate::tuples::{Demand, tuple_count};
+use crate::combinatorics::tuple_count;
+use crate::rng::Rng;
+use crate::tuples::Requirements;
 use crate::{Row, ValueId};
 
 /// At `normal`, causes on the same factors are checked until they have failed in this many rows.
@@ -36,7 +37,7 @@ enum Task {
     Transplant(Hypothesis, Level),
     /// Try this fault with one value given up for any other, in a row for each of its values.
     Neighbours(Hypothesis),
-    /// Cover again in this part of the demand.
+    /// Cover again in this part of the requirements.
     CoverAgain(usize),
     /// Find what the unresolved rows have in common, so as to work around it.
     LearnSkips,
@@ -51,20 +52,20 @@ enum Task {
 
 /// The state of the default strategy, beyond what is known.
 #[derive(Clone)]
-pub(super) struct Inquiry {
+pub(super) struct Agenda {
     /// `None` when it has to be drawn up again.
-    agenda: Option<VecDeque<(Level, Task)>>,
-    demand: Option<Demand>,
-    pub(super) dice: Dice,
+    tasks: Option<VecDeque<(Level, Task)>>,
+    requirements: Option<Requirements>,
+    pub(super) rng: Rng,
 }
 
-impl Inquiry {
+impl Agenda {
     pub(super) fn new(seed: u64) -> Self {
-        Inquiry { agenda: None, demand: None, dice: Dice::new(seed) }
+        Agenda { tasks: None, requirements: None, rng: Rng::new(seed) }
     }
 
     pub(super) fn reconsider(&mut self) {
-        self.agenda = None;
+        self.tasks = None;
     }
 
     /// The next row to run, up to `level`, and the level that wants it.
@@ -77,25 +78,25 @@ impl Inquiry {
         loop {
             let open = known.unexplained(false);
             if !open.is_empty() {
-                let step = known.isolate(&open, running, &mut self.dice)?;
+                let step = known.locate(&open, running, &mut self.rng)?;
                 match self.follow(known, step) {
                     Some(row) => return Some((row, Level::Normal)),
                     None => continue,
                 }
             }
-            if self.agenda.is_none() {
-                self.agenda = Some(self.draw_up(known, level));
+            if self.tasks.is_none() {
+                self.tasks = Some(self.draw_up(known, level));
             }
-            let (wanted_by, task) = self.agenda.as_mut()?.pop_front()?;
+            let (wanted_by, task) = self.tasks.as_mut()?.pop_front()?;
             // These two look at every outcome, so they wait for those that are still to come.
             if !running.is_empty() && matches!(task, Task::LearnSkips | Task::Settle(0)) {
-                self.agenda.as_mut()?.push_front((wanted_by, task));
+                self.tasks.as_mut()?.push_front((wanted_by, task));
                 return None;
             }
             let mut then = Vec::new();
             let row = self.work(known, task, &mut then);
-            if let Some(agenda) = &mut self.agenda {
-                then.into_iter().rev().for_each(|task| agenda.push_front((wanted_by, task)));
+            if let Some(tasks) = &mut self.tasks {
+                then.into_iter().rev().for_each(|task| tasks.push_front((wanted_by, task)));
             }
             if let Some(row) = row.filter(|row| !running.contains(row)) {
                 return Some((row, wanted_by));
@@ -124,12 +125,12 @@ impl Inquiry {
         let each = |level, task: fn(Hypothesis) -> Task| {
             known.theory.faults().map(move |fault| (level, task(fault.clone())))
         };
-        if self.demand.is_none()
-            && known.evidence.trials.iter().any(|trial| trial.verdict != Verdict::Pass)
+        if self.requirements.is_none()
+            && known.evidence.trials.iter().any(|trial| trial.judgement != Judgement::Pass)
         {
-            self.demand = Demand::new(&known.model).ok();
+            self.requirements = Requirements::new(&known.model).ok();
         }
-        let parts = self.demand.as_ref().map_or(0, |demand| demand.parts.len());
+        let parts = self.requirements.as_ref().map_or(0, |requirements| requirements.parts.len());
         let always_fails = known.theory.faults().any(|fault| fault.schema.degree() == 0);
 
         // Transplants come first because their rows count towards the checks.
@@ -162,7 +163,7 @@ impl Inquiry {
         match task {
             Task::Check(fault, strength) => start(known.check(&fault, strength), usize::MAX),
             Task::CoverAgain(part) => {
-                start(Sweep::cover_again(known, self.demand.as_mut()?, part), usize::MAX)
+                start(Sweep::cover_again(known, self.requirements.as_mut()?, part), usize::MAX)
             }
             Task::Probe(fault) => {
                 let family = known.theory.family(&fault);
@@ -195,13 +196,16 @@ impl Inquiry {
             Task::Sweep(mut sweep, rows) => {
                 let passing: Vec<&Trial> = known.evidence.passing().collect();
                 let like = passing
-                    .get(self.dice.below(passing.len()))
+                    .get(self.rng.below(passing.len()))
                     .unwrap_or(&&known.evidence.trials[0])
                     .row
                     .clone();
-                let row = sweep.next_row(&like, &mut self.dice)?;
+                let row = sweep.next_row(&like, &mut self.rng)?;
                 then.extend((rows > 1).then(|| Task::Sweep(sweep, rows - 1)));
-                let row = self.demand.iter().fold(row, |row, demand| demand.outer(row));
+                let row = self
+                    .requirements
+                    .iter()
+                    .fold(row, |row, requirements| requirements.decode(row));
                 return known
                     .evidence
                     .get(&row)
@@ -213,19 +217,19 @@ impl Inquiry {
                 let value = |count: &usize| match SEARCH_FOR_A_PASS - tries {
                     0 => 0,
                     1 => count - 1,
-                    _ => self.dice.below(*count),
+                    _ => self.rng.below(*count),
                 } as ValueId;
                 let preferred: Row = levels.iter().map(value).collect();
                 then.extend(
                     (tries > 1 && known.evidence.reruns < 2 * SEARCH_FOR_A_PASS)
                         .then_some(Task::SeekPass(tries - 1)),
                 );
-                return known.space.0.nearest(&preferred, &[]).filter(is_new);
+                return known.space.solver.nearest(&preferred, &[]).filter(is_new);
             }
             Task::LearnSkips => {
                 let open = known.unexplained(true);
                 let step = (!open.is_empty())
-                    .then(|| known.isolate(&open, &[], &mut self.dice))
+                    .then(|| known.locate(&open, &[], &mut self.rng))
                     .flatten()?;
                 then.push(Task::LearnSkips);
                 return self.follow(known, step);

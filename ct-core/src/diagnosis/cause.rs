@@ -1,0 +1,105 @@
+//! The values that make rows fail, and how well that was checked.
+
+use super::outcome::Failure;
+use crate::{Choice, FactorId, Row, Schema, ValueId};
+
+/// How well a cause was checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Certainty {
+    /// No row that has it passed.
+    Suspected,
+    /// It failed with every value of every other factor.
+    Likely,
+    /// It failed with every pair of the other factors' values.
+    Confirmed,
+    /// The system under test says that it rejects these values, and a run has borne that out.
+    /// Narrowing never gives this: it is for causes that a caller makes with [`Cause::new`].
+    Declared,
+}
+
+/// Minimal failure-causing schemas that fail alike and differ only in some factors' values.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cause {
+    /// A row fails when it meets all of these. With none, every row tried failed.
+    pub when: Vec<Term>,
+    /// Other schemas that the constraints put in exactly the same rows, so no run can choose.
+    pub alternatives: Vec<Schema>,
+    /// How well it was checked.
+    pub certainty: Certainty,
+    /// Whether the checks left out rows that have another cause, an invalid value, or are skipped.
+    pub qualified: bool,
+    /// The plainest failing row that has this cause and no other.
+    pub example: Row,
+    /// How `example` failed.
+    pub failure: Failure,
+    /// One failure for each other signature that its rows had.
+    pub other_failures: Vec<Failure>,
+    /// How many failing cases have it.
+    pub cases: usize,
+}
+
+/// One factor's share in a [`Cause`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Term {
+    /// The factor.
+    pub factor: FactorId,
+    /// The values that fail.
+    pub failing: Vec<ValueId>,
+    /// The values that were seen to pass beside the rest of the cause.
+    pub passing: Vec<ValueId>,
+}
+
+impl Certainty {
+    /// Its name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Certainty::Suspected => "suspected",
+            Certainty::Likely => "likely",
+            Certainty::Confirmed => "confirmed",
+            Certainty::Declared => "declared",
+        }
+    }
+}
+
+impl Cause {
+    /// A cause that is known by other means than narrowing. `example` has `schema`, and fails so.
+    pub fn new(schema: &Schema, certainty: Certainty, example: Row, failure: Failure) -> Self {
+        let term = |choice: &Choice| Term {
+            factor: choice.factor,
+            failing: vec![choice.value],
+            passing: Vec::new(),
+        };
+        Cause {
+            when: schema.choices().iter().map(term).collect(),
+            alternatives: Vec::new(),
+            certainty,
+            qualified: false,
+            example,
+            failure,
+            other_failures: Vec::new(),
+            cases: 0,
+        }
+    }
+
+    /// Whether `row` has this cause.
+    pub fn is_in(&self, row: &[ValueId]) -> bool {
+        self.when.iter().all(|term| term.failing.contains(&row[term.factor]))
+    }
+
+    /// The single-valued schemas that were merged into this cause.
+    pub fn schemas(&self) -> Vec<Schema> {
+        let mut schemas = vec![Schema::default()];
+        for term in &self.when {
+            let mut longer = Vec::new();
+            for &value in &term.failing {
+                let choice = Choice { factor: term.factor, value };
+                longer.extend(schemas.iter().map(|schema| schema.with(choice)));
+            }
+            schemas = longer;
+        }
+        schemas
+    }
+}

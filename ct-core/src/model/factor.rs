@@ -1,0 +1,58 @@
+//! Factors and their values.
+
+use super::condition::Condition;
+use super::schema::ValueId;
+
+/// One of the things that a factor can be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Value {
+    /// What reports call it.
+    pub label: String,
+    /// How strongly it is preferred where coverage leaves a choice. 1 is neutral.
+    pub weight: u32,
+    /// Whether it is an error input. A row holds at most one, and then covers only tuples with it.
+    pub invalid: bool,
+}
+
+impl Value {
+    /// A valid value of neutral weight.
+    pub fn new(label: impl Into<String>) -> Self {
+        Self { label: label.into(), weight: 1, invalid: false }
+    }
+}
+
+/// A parameter of the system under test.
+#[derive(Clone, Debug)]
+pub struct Factor {
+    /// What reports call it.
+    pub name: String,
+    /// What it can be.
+    pub values: Vec<Value>,
+    /// Where this is false, the factor takes its first value, covers nothing and is in no cause.
+    pub only_if: Option<Condition>,
+}
+
+impl Factor {
+    /// A factor that always counts, with one valid value for each label.
+    pub fn new<L: Into<String>>(
+        name: impl Into<String>,
+        labels: impl IntoIterator<Item = L>,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            values: labels.into_iter().map(Value::new).collect(),
+            only_if: None,
+        }
+    }
+
+    /// The values that `keep` accepts.
+    pub fn values_where(&self, keep: impl Fn(&Value) -> bool) -> Vec<ValueId> {
+        let mut kept = Vec::new();
+        for (id, value) in self.values.iter().enumerate() {
+            if keep(value) {
+                kept.push(id as ValueId);
+            }
+        }
+        kept
+    }
+}

@@ -1,0 +1,80 @@
+//! The limits of a model, and the check that it is well formed.
+
+use super::Model;
+use super::condition::{Condition, Node};
+use super::factor::Factor;
+use super::schema::{FactorId, ValueId};
+use crate::Error;
+
+/// The highest strength that a model may ask for, unless that is every combination.
+pub const MAX_STRENGTH: usize = 6;
+
+/// The most values that one factor may have.
+pub const MAX_VALUES: usize = 10_000;
+
+/// The most factors that a model may have.
+pub const MAX_FACTORS: usize = 10_000;
+
+impl Model {
+    /// Checks that every size is within its limit, and that every position names something.
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let count = self.factors.len();
+        if count > MAX_FACTORS {
+            return malformed(format!("there are {count} factors, and the limit is {MAX_FACTORS}"));
+        }
+        for factor in &self.factors {
+            validate_factor(factor)?;
+        }
+        for group in &self.groups {
+            validate_strength(group.strength, group.factors.len())?;
+        }
+        validate_strength(self.strength, count)?;
+        if !self.has_all_it_names() {
+            let why = "a constraint, group or included row names something outside the model";
+            return malformed(why.into());
+        }
+        Ok(())
+    }
+
+    fn has_all_it_names(&self) -> bool {
+        let mut conditions = self.constraints.clone();
+        conditions.extend(self.factors.iter().filter_map(|factor| factor.only_if.clone()));
+        conditions.extend(self.included.iter().map(Condition::contains));
+        for node in Condition::all(conditions).nodes() {
+            if let Node::OneOf(factor, values) = node
+                && !self.has_values(factor, &values)
+            {
+                return false;
+            }
+        }
+        let mut members = self.groups.iter().flat_map(|group| &group.factors);
+        members.all(|&factor| factor < self.factors.len())
+    }
+
+    fn has_values(&self, factor: FactorId, values: &[ValueId]) -> bool {
+        let Some(factor) = self.factors.get(factor) else { return false };
+        values.iter().all(|&value| usize::from(value) < factor.values.len())
+    }
+}
+
+fn validate_factor(factor: &Factor) -> Result<(), Error> {
+    let name = &factor.name;
+    match factor.values.len() {
+        0 => malformed(format!("`{name}` has no values")),
+        1..=MAX_VALUES => Ok(()),
+        count => malformed(format!("`{name}` has {count} values, and the limit is {MAX_VALUES}")),
+    }
+}
+
+fn validate_strength(strength: usize, factor_count: usize) -> Result<(), Error> {
+    let is_exhaustive = strength >= factor_count;
+    if strength == 0 || (strength > MAX_STRENGTH && !is_exhaustive) {
+        let why = format!("the strength is {strength}, and must be from 1 to {MAX_STRENGTH}");
+        return malformed(why);
+    }
+    Ok(())
+}
+
+fn malformed(why: String) -> Result<(), Error> {
+    Err(Error::Malformed(why))
+}
