@@ -1,52 +1,61 @@
 //! The procedural macros of `ct-runtime`. Use them through that crate, which documents them.
 //!
-//! `#[combinatorial]` is a line of steps. `args` and `function` parse it. `inquiry` asks the
-//! compiler what tokens cannot tell. `factors`, `constraint` and `plan` build the model and its
-//! array, and `expand` writes the tests.
+//! `#[combinatorial]` is a line of four steps, each of which uses only those before it:
+//!
+//! 1. `parse` reads the arguments, the function and the values, as they are written.
+//! 2. `resolve` gives each parameter its values, and so makes the factors.
+//! 3. `plan` turns the factors and constraints into a model, and the model into cases.
+//! 4. `expand` writes the tests.
+//!
+//! `attribute` runs the steps, and `compiler` reads what rustc was asked to build.
 
-mod args;
-mod constant;
-mod constraint;
-mod derive;
+mod attribute;
+mod compiler;
+mod error;
 mod expand;
-mod factors;
-mod function;
-mod harness;
-mod inquiry;
-mod invocation;
+mod parse;
 mod plan;
+mod resolve;
 mod source;
-mod values;
 
 use proc_macro::TokenStream;
 
 /// Expands a test function into one test for each row of a covering array.
 #[proc_macro_attribute]
 pub fn combinatorial(args: TokenStream, item: TokenStream) -> TokenStream {
-    inquiry::start(args.into(), item.into()).into()
+    output(attribute::start(args.into(), item.into()))
 }
 
 /// Lets `#[combinatorial]` use every variant of a fieldless enum, with no list.
 #[proc_macro_derive(Values)]
 pub fn derive_values(item: TokenStream) -> TokenStream {
-    derive::derive(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    let derived = parse::enums::Derived::parse(item.into());
+    output(derived.map(|derived| expand::derive::derived(&derived)))
 }
 
 /// Stands in for `#[derive(Values)]` on an enum that is defined elsewhere.
 #[proc_macro]
 pub fn values(input: TokenStream) -> TokenStream {
-    derive::stand_in(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    let stand_in = syn::parse2(input.into());
+    output(stand_in.map(|stand_in| expand::derive::stand_in(&stand_in)))
 }
 
+/// Goes on with `#[combinatorial]` once the compiler has answered a query.
 #[doc(hidden)]
 #[proc_macro]
 pub fn __resume(state: TokenStream) -> TokenStream {
-    inquiry::resume(state.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    output(attribute::resume(state.into()))
 }
 
+/// Takes the place of `#[test]` in a target that has `harness = false`.
 #[doc(hidden)]
 #[proc_macro_attribute]
 pub fn __refuse_test(_: TokenStream, _: TokenStream) -> TokenStream {
-    let message = "this test would never run, because this target has `harness = false`; move it to another file under `tests/`";
-    syn::Error::new(proc_macro2::Span::call_site(), message).into_compile_error().into()
+    let message = "this test would never run, because this target has `harness = false`; \
+                   move it to another file under `tests/`";
+    output(Err(error::at_call_site(message)))
+}
+
+fn output(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    expansion.unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -1,19 +1,33 @@
 //! Tokens as text, and the few edits that the macros make to them.
 
+use std::fmt;
+
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
 /// `tokens` as the user typed them, on one line.
-pub(crate) fn text(tokens: impl ToTokens) -> String {
-    let mut printer = Printer { text: String::new(), end: None };
-    printer.print(tokens.into_token_stream());
+pub(crate) fn text(tokens: &dyn ToTokens) -> String {
+    let mut printer = Printer { text: String::new(), last_end: None };
+    printer.print(tokens.to_token_stream());
     printer.text
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Position {
+    line: usize,
+    column: usize,
+}
+
+impl Position {
+    fn of(span: proc_macro::Span) -> Self {
+        Position { line: span.line(), column: span.column() }
+    }
 }
 
 struct Printer {
     text: String,
-    /// The line and column at which the last token ended.
-    end: Option<(usize, usize)>,
+    /// Where the last token ended.
+    last_end: Option<Position>,
 }
 
 impl Printer {
@@ -23,11 +37,11 @@ impl Printer {
                 self.push(&token.to_string(), token.span());
                 continue;
             };
-            let (open, close) = match group.delimiter() {
-                Delimiter::Parenthesis => ("(", ")"),
-                Delimiter::Brace => ("{", "}"),
-                Delimiter::Bracket => ("[", "]"),
-                Delimiter::None => ("", ""),
+            let [open, close] = match group.delimiter() {
+                Delimiter::Parenthesis => ["(", ")"],
+                Delimiter::Brace => ["{", "}"],
+                Delimiter::Bracket => ["[", "]"],
+                Delimiter::None => ["", ""],
             };
             self.push(open, group.span_open());
             self.print(group.stream());
@@ -39,109 +53,139 @@ impl Printer {
         if token.is_empty() {
             return;
         }
-        let position = |span: proc_macro::Span| (span.line(), span.column());
-        let (start, end) = (position(span.unwrap().start()), position(span.unwrap().end()));
+        let start = Position::of(span.unwrap().start());
+        let end = Position::of(span.unwrap().end());
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let would_join = self.text.ends_with(is_word) && token.starts_with(is_word);
         // Tokens that were split, such as the halves of `::` or `-1`, may share one span.
-        let is_apart = self.end.is_some_and(|last| last != start && last != end);
-        let hugs = matches!(token, ")" | "]" | "," | ".")
+        let is_apart = self.last_end.is_some_and(|last| last != start && last != end);
+        let takes_no_space = matches!(token, ")" | "]" | "," | ".")
             || self.text.ends_with(['(', '['])
             || self.text.ends_with("::");
-        if would_join || (is_apart && !hugs) {
+        if would_join || (is_apart && !takes_no_space) {
             self.text.push(' ');
         }
         self.text.push_str(token);
-        self.end = Some(end);
+        self.last_end = Some(end);
     }
 }
 
-/// `tokens` in a form that is equal for spellings that differ only in spacing or in a turbofish.
-pub(crate) fn key(tokens: impl ToTokens) -> String {
-    let tokens = tokens.into_token_stream().into_iter();
-    let part = |token| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => key(group.stream()),
-        TokenTree::Group(group) => format!("({})", key(group.stream())),
-        token => token.to_string(),
-    };
-    tokens.map(part).collect::<String>().replace("::<", "<")
+/// Some tokens, without regard to spacing, to the kind of brackets or to a turbofish. It is all that
+/// can be compared of a type, or of an expression that has no structure.
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+pub(crate) struct Spelling(String);
+
+impl Spelling {
+    pub(crate) fn of(tokens: &dyn ToTokens) -> Self {
+        let mut text = String::new();
+        push_unspaced(&mut text, tokens.to_token_stream());
+        Spelling(text.replace("::<", "<"))
+    }
+
+    /// Whether the tokens spell this label.
+    pub(crate) fn is(&self, label: &str) -> bool {
+        self.0 == label
+    }
+
+    /// The tokens as the name of a parameter, in which `r#type` is `type`.
+    pub(crate) fn to_name(&self) -> String {
+        self.0.replace("r#", "")
+    }
+}
+
+impl fmt::Display for Spelling {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+fn push_unspaced(text: &mut String, tokens: TokenStream) {
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                push_unspaced(text, group.stream());
+            }
+            TokenTree::Group(group) => {
+                text.push('(');
+                push_unspaced(text, group.stream());
+                text.push(')');
+            }
+            token => text.push_str(&token.to_string()),
+        }
+    }
+}
+
+/// Whether `token` is the punctuation `mark`.
+pub(crate) fn is_punct(token: &TokenTree, mark: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark)
+}
+
+/// `tokens` as a stream.
+pub(crate) fn stream(tokens: &[TokenTree]) -> TokenStream {
+    tokens.iter().cloned().collect()
 }
 
 /// The parts of `tokens` between commas that are in no brackets. A last empty one is left out.
 pub(crate) fn split_commas(tokens: TokenStream) -> Vec<TokenStream> {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-    let is_comma =
-        |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ',');
-    let mut parts: Vec<TokenStream> =
-        tokens.split(is_comma).map(|part| part.iter().cloned().collect()).collect();
+    let mut parts: Vec<_> = tokens.split(|token| is_punct(token, ',')).map(stream).collect();
     parts.pop_if(|last| last.is_empty());
     parts
 }
 
+/// The identifier that `path` ends in.
+pub(crate) fn last_name(path: &syn::Path) -> &Ident {
+    &path.segments.last().expect("a path has a segment").ident
+}
+
 /// Whether `test` holds for some identifier in `tokens`, at any depth.
-pub(crate) fn mentions(tokens: impl ToTokens, test: &dyn Fn(&Ident) -> bool) -> bool {
-    tokens.into_token_stream().into_iter().any(|token| match token {
+pub(crate) fn mentions(tokens: &dyn ToTokens, test: &dyn Fn(&Ident) -> bool) -> bool {
+    tokens.to_token_stream().into_iter().any(|token| match token {
         TokenTree::Ident(ident) => test(&ident),
-        TokenTree::Group(group) => mentions(group.stream(), test),
+        TokenTree::Group(group) => mentions(&group.stream(), test),
         _ => false,
     })
 }
 
-/// `tokens` with each identifier replaced by what `replace` makes of it and the text before it.
+/// `tokens` with each identifier replaced by what `replace` makes of it, given the punctuation
+/// just before it.
 pub(crate) fn replace_idents(
-    tokens: impl ToTokens,
+    tokens: TokenStream,
     replace: &dyn Fn(&Ident, &str) -> Option<TokenStream>,
 ) -> TokenStream {
-    let (mut output, mut before) = (TokenStream::new(), String::new());
-    for token in tokens.into_token_stream() {
+    let mut output = TokenStream::new();
+    let mut punctuation = String::new();
+    for token in tokens {
         match &token {
-            TokenTree::Ident(ident) => {
-                output.extend(replace(ident, &before).unwrap_or_else(|| token.to_token_stream()))
-            }
+            TokenTree::Ident(ident) => match replace(ident, &punctuation) {
+                Some(replacement) => replacement.to_tokens(&mut output),
+                None => ident.to_tokens(&mut output),
+            },
             TokenTree::Group(group) => {
-                let mut inner =
-                    Group::new(group.delimiter(), replace_idents(group.stream(), replace));
-                inner.set_span(group.span());
-                inner.to_tokens(&mut output);
+                let inner = replace_idents(group.stream(), replace);
+                with_contents(group, inner).to_tokens(&mut output);
             }
             _ => token.to_tokens(&mut output),
         }
         match token {
-            TokenTree::Punct(punct) => before.push(punct.as_char()),
-            _ => before.clear(),
+            TokenTree::Punct(punct) => punctuation.push(punct.as_char()),
+            _ => punctuation.clear(),
         }
     }
     output
 }
 
+/// The brackets of `group`, around other `contents`.
+pub(crate) fn with_contents(group: &Group, contents: TokenStream) -> Group {
+    let mut replaced = Group::new(group.delimiter(), contents);
+    replaced.set_span(group.span());
+    replaced
+}
+
 /// `tokens` as they must be written one module further in.
-pub(crate) fn moved_inward(tokens: impl ToTokens) -> TokenStream {
-    replace_idents(tokens, &|ident, before| {
-        (ident == "super" && !before.ends_with("::"))
-            .then(|| quote_spanned!(ident.span()=> super::super))
+pub(crate) fn moved_inward(tokens: &dyn ToTokens) -> TokenStream {
+    replace_idents(tokens.to_token_stream(), &|ident, punctuation| {
+        let starts_path = ident == "super" && !punctuation.ends_with("::");
+        starts_path.then(|| quote_spanned!(ident.span()=> super::super))
     })
-}
-
-/// An error that points at all of `tokens`.
-pub(crate) fn error<T>(tokens: impl ToTokens, message: impl std::fmt::Display) -> syn::Result<T> {
-    Err(syn::Error::new_spanned(tokens, message))
-}
-
-/// The end of a message about a name that is not one of `known`.
-pub(crate) fn suggestion<'k>(
-    typed: &str,
-    known: impl IntoIterator<Item = &'k str>,
-    what: &str,
-) -> String {
-    const LISTED: usize = 8;
-    let known: Vec<&str> = known.into_iter().collect();
-    if let Some(name) = ct_text::nearest_name(typed, known.iter().copied()) {
-        return format!("did you mean `{name}`?");
-    }
-    let listed: Vec<String> = known.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
-    match known.len() {
-        0 => format!("there are no {what}"),
-        1..=LISTED => format!("the {what} are {}", listed.join(", ")),
-        _ => format!("the {what} are {}, …", listed.join(", ")),
-    }
 }

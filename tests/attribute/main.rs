@@ -5,6 +5,8 @@
 
 mod constraints;
 mod functions;
+mod locating;
 mod options;
+mod patterns;
 mod rows;
 mod values;

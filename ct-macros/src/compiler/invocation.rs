@@ -25,8 +25,8 @@ fn values(flag: &str) -> impl Iterator<Item = &'static str> {
     ARGUMENTS.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1].as_str())
 }
 
-/// The path of `ct-runtime`, which the manifest may have renamed.
-pub(crate) fn runtime() -> TokenStream {
+/// The path of the module of `ct-runtime` that expansions use. The manifest may rename the crate.
+pub(crate) fn private() -> TokenStream {
     let is_runtime = |file: &str| {
         Path::new(file)
             .file_name()
@@ -36,11 +36,11 @@ pub(crate) fn runtime() -> TokenStream {
         .filter_map(|pair| pair.split_once('='))
         .find(|(_, file)| is_runtime(file));
     let name = format_ident!("{}", renamed.map_or("ct_runtime", |(name, _)| name));
-    quote!(::#name)
+    quote!(::#name::__private)
 }
 
 /// Whether this is a test target with `harness = false`.
-pub(crate) fn lacks_harness() -> bool {
+pub(super) fn lacks_harness() -> bool {
     values("--cfg").any(|cfg| cfg == "test") && !has_harness()
 }
 
@@ -49,7 +49,7 @@ fn has_harness() -> bool {
 }
 
 /// The crate's first source file.
-pub(crate) fn root_file() -> Option<PathBuf> {
+pub(super) fn root_file() -> Option<PathBuf> {
     ARGUMENTS
         .iter()
         .map(PathBuf::from)
@@ -57,15 +57,22 @@ pub(crate) fn root_file() -> Option<PathBuf> {
 }
 
 /// An `Origin`: how cargo builds and runs this target again.
-pub(crate) fn origin(private: &TokenStream) -> TokenStream {
+pub(crate) fn origin() -> TokenStream {
+    let private = private();
     let variable = |name| std::env::var(name).unwrap_or_default();
-    let (package, manifest) = (variable("CARGO_PKG_NAME"), variable("CARGO_MANIFEST_DIR"));
+    let package = variable("CARGO_PKG_NAME");
+    let manifest = variable("CARGO_MANIFEST_DIR");
     let workspace = std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned();
     let subcommand = if has_harness() || lacks_harness() { "test" } else { "run" };
     let arguments =
         [vec![subcommand.into(), "-p".into(), package.clone()], target(), features(), profile()]
             .concat();
-    quote!(#private::Origin { package: #package, package_dir: #manifest, workspace_dir: #workspace, cargo: &[#(#arguments),*] })
+    quote!(#private::Origin {
+        package: #package,
+        package_dir: #manifest,
+        workspace_dir: #workspace,
+        cargo: &[#(#arguments),*]
+    })
 }
 
 fn target() -> Vec<String> {
@@ -75,7 +82,8 @@ fn target() -> Vec<String> {
     if let Ok(name) = std::env::var("CARGO_BIN_NAME") {
         let is_example = values("--out-dir").any(|folder| folder.ends_with("examples"));
         return vec![if is_example { "--example" } else { "--bin" }.into(), name];
-    } else if std::env::var_os("CARGO_TARGET_TMPDIR").is_none() {
+    }
+    if std::env::var_os("CARGO_TARGET_TMPDIR").is_none() {
         return vec!["--lib".into()];
     }
     // The crate's name has `_` where the target's may have `-`. The file nearly always tells which.

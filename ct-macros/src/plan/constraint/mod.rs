@@ -1,0 +1,294 @@
+//! From a constraint's tokens to a [`Condition`].
+//!
+//! Each part of a constraint is decided in one of two ways. `os == Os::Mac` and
+//! `matches!(limit, Some(_))` pick out some of one factor's values by their structure: see `select`.
+//! `a + b <= 8` is computed for every value of its factors, which must be constants: see `outcomes`.
+
+mod matching;
+mod operators;
+mod outcomes;
+mod select;
+mod syntax;
+
+use ct_core::{Condition, FactorId};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::parse::Parser;
+use syn::{BinOp, Expr, ExprBinary, ExprMethodCall, ExprRange, Pat, RangeLimits, Result, UnOp};
+
+use self::outcomes::Outcomes;
+use crate::error;
+use crate::parse::constant::{Constant, bare};
+use crate::parse::structure::Operand;
+use crate::resolve::factor::Factors;
+
+/// What a constraint means.
+pub(super) struct Translation {
+    pub(super) condition: Condition,
+    pub(super) hazards: Vec<Hazard>,
+}
+
+/// A division by zero. It is an error only if a valid row can reach it.
+pub(super) struct Hazard {
+    /// The rows that reach it.
+    pub(super) reached: Condition,
+    pub(super) division: TokenStream,
+}
+
+pub(super) fn translate(factors: &Factors, constraint: &TokenStream) -> Result<Translation> {
+    let mut translator = Translator { factors, guards: Vec::new(), hazards: Vec::new() };
+    let condition = translator.condition(&syntax::parse_constraint(constraint)?)?;
+    Ok(Translation { condition, hazards: translator.hazards })
+}
+
+struct Translator<'f> {
+    factors: &'f Factors,
+    /// The conditions under which the part being translated is evaluated at all.
+    guards: Vec<Condition>,
+    hazards: Vec<Hazard>,
+}
+
+/// The expressions that are true or false.
+impl Translator<'_> {
+    fn condition(&mut self, expression: &Expr) -> Result<Condition> {
+        match bare(expression) {
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => {
+                Ok(!self.condition(&unary.expr)?)
+            }
+            Expr::Binary(binary) if matches!(binary.op, BinOp::And(_)) => {
+                let left = self.condition(&binary.left)?;
+                let right = self.guarded(left.clone(), &binary.right)?;
+                Ok(left & right)
+            }
+            Expr::Binary(binary) if matches!(binary.op, BinOp::Or(_)) => {
+                let left = self.condition(&binary.left)?;
+                let right = self.guarded(!left.clone(), &binary.right)?;
+                Ok(left | right)
+            }
+            Expr::Binary(binary) if matches!(binary.op, BinOp::Eq(_) | BinOp::Ne(_)) => {
+                self.equality(binary, expression)
+            }
+            Expr::Macro(call) if call.mac.path.is_ident("matches") => {
+                let arguments = call.mac.parse_body_with(syntax::parse_matches)?;
+                self.matches(&arguments.subject, &arguments.pattern)
+            }
+            Expr::MethodCall(call) => self.method_call(call, expression),
+            _ => self.outcomes(expression)?.into_condition(expression),
+        }
+    }
+
+    /// The right side of `&&` or `||`, which is evaluated only where `guard` holds.
+    fn guarded(&mut self, guard: Condition, expression: &Expr) -> Result<Condition> {
+        self.guards.push(guard);
+        let condition = self.condition(expression);
+        self.guards.pop();
+        condition
+    }
+
+    /// `==` or `!=`.
+    fn equality(&mut self, binary: &ExprBinary, whole: &Expr) -> Result<Condition> {
+        for (subject, operand) in [(&binary.left, &binary.right), (&binary.right, &binary.left)] {
+            if let Some(is_equal) = self.has_value(subject, operand)? {
+                return Ok(if matches!(binary.op, BinOp::Eq(_)) { is_equal } else { !is_equal });
+            }
+        }
+        self.binary(binary)?.into_condition(whole)
+    }
+
+    /// `subject == other`, if `subject` is a factor and `other` is meant as one of its values.
+    /// Otherwise both sides have to be computed.
+    fn has_value(&self, subject: &Expr, other: &Expr) -> Result<Option<Condition>> {
+        let Some(id) = self.factors.find(bare(subject)) else { return Ok(None) };
+        let factor = &self.factors[id];
+        let operand = Operand::of(bare(other));
+        let is_value = factor.find(&operand).is_some();
+        let is_factor = self.factors.find(bare(other)).is_some();
+        if is_value && is_factor {
+            let message = format!(
+                "this is both a factor and a value of `{}`; give the value another label",
+                factor.label
+            );
+            return Err(error::at(other, message));
+        }
+        if is_factor || (!is_value && is_computed(other)) {
+            return Ok(None);
+        }
+        Ok(Some(Condition::one_of(id, select::equal(factor, &operand)?)))
+    }
+
+    /// The methods that are other ways to write a pattern or a comparison.
+    fn method_call(&mut self, call: &ExprMethodCall, whole: &Expr) -> Result<Condition> {
+        let receiver = &call.receiver;
+        let span = call.method.span();
+        match (call.method.to_string().as_str(), bare(receiver), call.args.first()) {
+            ("is_some", ..) => self.matches_tokens(receiver, quote_spanned!(span=> Some(_))),
+            ("is_none", ..) => self.matches_tokens(receiver, quote_spanned!(span=> None)),
+            ("is_empty", ..) => {
+                self.condition(&syn::parse2(quote_spanned!(span=> #receiver.len() == 0))?)
+            }
+            ("contains", Expr::Range(range), Some(Expr::Reference(subject))) => {
+                self.in_range(&subject.expr, range)
+            }
+            _ => self.outcomes(whole)?.into_condition(whole),
+        }
+    }
+
+    fn matches_tokens(&mut self, subject: &Expr, pattern: TokenStream) -> Result<Condition> {
+        self.matches(subject, &Pat::parse_single.parse2(pattern)?)
+    }
+
+    /// `matches!(subject, pattern)`, where the subject may be a tuple of factors.
+    fn matches(&mut self, subject: &Expr, pattern: &Pat) -> Result<Condition> {
+        let mut parts = Vec::new();
+        match (bare(subject), pattern) {
+            (_, Pat::Wild(_)) => Ok(Condition::constant(true)),
+            (_, Pat::Paren(inner)) => self.matches(subject, &inner.pat),
+            (_, Pat::Range(range)) => self.in_range(subject, range),
+            (_, Pat::Or(choices)) => {
+                for choice in &choices.cases {
+                    parts.push(self.matches(subject, choice)?);
+                }
+                Ok(Condition::any(parts))
+            }
+            (Expr::Tuple(subjects), Pat::Tuple(patterns))
+                if subjects.elems.len() == patterns.elems.len() =>
+            {
+                for (subject, pattern) in subjects.elems.iter().zip(&patterns.elems) {
+                    parts.push(self.matches(subject, pattern)?);
+                }
+                Ok(Condition::all(parts))
+            }
+            (subject, _) => self.factor_matches(subject, pattern),
+        }
+    }
+
+    /// `matches!(subject, pattern)`, where the subject is one factor.
+    fn factor_matches(&self, subject: &Expr, pattern: &Pat) -> Result<Condition> {
+        let id = self.factors.find(subject).ok_or_else(|| self.factors.unknown(subject))?;
+        let matching = |pattern: &Pat| -> Result<Condition> {
+            Ok(Condition::one_of(id, select::matching(&self.factors[id], pattern)?))
+        };
+        // Each choice of `Some(1 | 2)` must be a value, so that a misspelt one is an error.
+        let Some(choices) = syntax::variant_choices(pattern) else { return matching(pattern) };
+        let mut parts = Vec::new();
+        for choice in &choices {
+            parts.push(matching(choice)?);
+        }
+        Ok(Condition::any(parts))
+    }
+
+    fn in_range(&mut self, subject: &Expr, range: &ExprRange) -> Result<Condition> {
+        let mut bounds = Vec::new();
+        if let Some(start) = &range.start {
+            bounds.push(self.condition(&syn::parse2(quote!((#subject) >= #start))?)?);
+        }
+        if let Some(end) = &range.end {
+            let comparison = match range.limits {
+                RangeLimits::Closed(_) => quote!((#subject) <= #end),
+                RangeLimits::HalfOpen(_) => quote!((#subject) < #end),
+            };
+            bounds.push(self.condition(&syn::parse2(comparison)?)?);
+        }
+        Ok(Condition::all(bounds))
+    }
+}
+
+/// The expressions that are computed.
+impl Translator<'_> {
+    fn outcomes(&mut self, expression: &Expr) -> Result<Outcomes> {
+        let expression = bare(expression);
+        if let Some(id) = self.factors.find(expression) {
+            return self.factor_outcomes(id, expression);
+        }
+        if let Some(constant) = Constant::of(expression) {
+            return Ok(Outcomes::always(constant));
+        }
+        if is_logical(expression) {
+            return Ok(Outcomes::of_condition(self.condition(expression)?));
+        }
+        match expression {
+            Expr::Binary(binary) => self.binary(binary),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
+                self.outcomes(&unary.expr)?.map(&operators::negate, expression)
+            }
+            Expr::Cast(cast) => {
+                let convert = |value: &Constant| operators::cast(value, &cast.ty);
+                self.outcomes(&cast.expr)?.map(&convert, expression)
+            }
+            Expr::MethodCall(call) if call.method == "len" => {
+                self.outcomes(&call.receiver)?.map(&operators::length, expression)
+            }
+            Expr::Path(_) => self.declared_variant(expression).map(Outcomes::always),
+            Expr::Assign(assignment) => Err(error::at(&assignment.eq_token, "use `==` to compare")),
+            _ => {
+                let message = "this cannot be evaluated at expansion; a constraint has factors, \
+                               literals, operators, `=>` and `matches!`, \
+                               and `assume!` in the body takes anything else";
+                Err(error::at(expression, message))
+            }
+        }
+    }
+
+    fn factor_outcomes(&self, id: FactorId, mention: &Expr) -> Result<Outcomes> {
+        let factor = &self.factors[id];
+        let mut outcomes = Outcomes::default();
+        for (value_id, value) in factor.present() {
+            let Some(constant) = value.structure.constant() else {
+                let message = format!(
+                    "this cannot be decided at expansion, because `{}` has the value `{}`, which \
+                     is no literal; compare it with its own values by `==`, `!=` or `matches!`",
+                    factor.label, value.label
+                );
+                return Err(error::at(mention, message));
+            };
+            outcomes.push(constant, Condition::is(id, value_id));
+        }
+        Ok(outcomes)
+    }
+
+    /// The variant that `path` names, of the first factor whose enum has one.
+    fn declared_variant(&self, path: &Expr) -> Result<Constant> {
+        let operand = Operand::of(path);
+        for factor in self.factors.iter() {
+            if let Some(value) = factor.find(&operand)
+                && let Some(variant @ Constant::Variant(_)) = value.structure.constant()
+            {
+                return Ok(variant);
+            }
+        }
+        Err(self.factors.unknown(path))
+    }
+
+    fn binary(&mut self, binary: &ExprBinary) -> Result<Outcomes> {
+        let left = self.outcomes(&binary.left)?;
+        let right = self.outcomes(&binary.right)?;
+        let combined = outcomes::combine(&left, &right, binary)?;
+        for operands in combined.divisions_by_zero {
+            let reached = Condition::all([&self.guards[..], &operands].concat());
+            self.hazards.push(Hazard { reached, division: binary.to_token_stream() });
+        }
+        Ok(combined.outcomes)
+    }
+}
+
+/// Whether `expression` applies an operator or a method, so that it need not be a listed value.
+fn is_computed(expression: &Expr) -> bool {
+    let is_operation = matches!(
+        bare(expression),
+        Expr::Binary(_) | Expr::Cast(_) | Expr::Unary(_) | Expr::MethodCall(_)
+    );
+    (is_operation || is_logical(bare(expression))) && Constant::of(expression).is_none()
+}
+
+/// Whether `expression` is a condition that need not be made of constants.
+fn is_logical(expression: &Expr) -> bool {
+    match expression {
+        Expr::Binary(binary) => {
+            matches!(binary.op, BinOp::And(_) | BinOp::Or(_) | BinOp::Eq(_) | BinOp::Ne(_))
+        }
+        Expr::Unary(unary) => matches!(unary.op, UnOp::Not(_)),
+        Expr::Macro(call) => call.mac.path.is_ident("matches"),
+        Expr::MethodCall(call) => call.method == "is_some" || call.method == "is_none",
+        _ => false,
+    }
+}

@@ -1,0 +1,136 @@
+//! What Rust's operators make of constants. Integer arithmetic is exact, and never wraps.
+
+use std::cmp::Ordering;
+
+use syn::{BinOp, Type};
+
+use crate::parse::constant::{Constant, integer_range};
+use crate::source::Spelling;
+
+/// How wide `usize` is in a cast. What fits this many bits fits on every platform with tests.
+const LEAST_POINTER_BITS: u32 = 32;
+
+/// A constant, or the message that says why there is none.
+pub(super) type Computed = Result<Constant, String>;
+
+/// Why a binary operator has no result.
+pub(super) enum Undefined {
+    DivisionByZero,
+    Mistake(String),
+}
+
+/// `-value`.
+pub(super) fn negate(value: &Constant) -> Computed {
+    value.negated().ok_or_else(|| format!("{} cannot be negated", value.kind()))
+}
+
+/// `value.len()`.
+pub(super) fn length(value: &Constant) -> Computed {
+    match value {
+        Constant::Text(text) => Ok(Constant::Integer(text.len() as i128)),
+        _ => Err(format!("{} has no length", value.kind())),
+    }
+}
+
+/// `value as target`, where that keeps the value.
+pub(super) fn cast(value: &Constant, target: &Type) -> Computed {
+    let number = match *value {
+        Constant::Bool(truth) => truth.into(),
+        Constant::Integer(number) => number,
+        _ => return Err(format!("{} cannot be cast in a constraint", value.kind())),
+    };
+    let target = Spelling::of(target).to_string();
+    let fits = match target.as_str() {
+        "f64" => return Ok(Constant::Float(number as f64)),
+        "i128" => true,
+        "u128" => number >= 0,
+        name => {
+            integer_range(name, LEAST_POINTER_BITS).is_some_and(|range| range.contains(&number))
+        }
+    };
+    if fits {
+        Ok(Constant::Integer(number))
+    } else {
+        Err(format!("{number} may not fit `{target}`"))
+    }
+}
+
+/// `left operator right`, for a comparison or arithmetic.
+pub(super) fn binary(
+    left: &Constant,
+    operator: &BinOp,
+    right: &Constant,
+) -> Result<Constant, Undefined> {
+    if !left.is_like(right) {
+        let why = format!("this has {} on one side and {} on the other", left.kind(), right.kind());
+        return Err(Undefined::Mistake(why));
+    }
+    if let Some(accepts) = comparison(operator) {
+        return Ok(Constant::Bool(left.partial_cmp(right).is_some_and(accepts)));
+    }
+    let result = match (left, right) {
+        (&Constant::Integer(a), &Constant::Integer(b)) => {
+            Some(Constant::Integer(on_integers(a, operator, b)?))
+        }
+        (&Constant::Float(a), &Constant::Float(b)) => {
+            on_floats(a, operator, b).map(Constant::Float)
+        }
+        (&Constant::Bool(a), &Constant::Bool(b)) => on_bools(a, operator, b).map(Constant::Bool),
+        _ => None,
+    };
+    result.ok_or_else(|| {
+        Undefined::Mistake(format!("this operator does not apply to {}", left.kind()))
+    })
+}
+
+/// The orders that `operator` accepts, if it compares.
+fn comparison(operator: &BinOp) -> Option<fn(Ordering) -> bool> {
+    match operator {
+        BinOp::Eq(_) => Some(Ordering::is_eq),
+        BinOp::Ne(_) => Some(Ordering::is_ne),
+        BinOp::Lt(_) => Some(Ordering::is_lt),
+        BinOp::Le(_) => Some(Ordering::is_le),
+        BinOp::Gt(_) => Some(Ordering::is_gt),
+        BinOp::Ge(_) => Some(Ordering::is_ge),
+        _ => None,
+    }
+}
+
+fn on_bools(left: bool, operator: &BinOp, right: bool) -> Option<bool> {
+    match operator {
+        BinOp::BitAnd(_) => Some(left & right),
+        BinOp::BitOr(_) => Some(left | right),
+        BinOp::BitXor(_) => Some(left ^ right),
+        _ => None,
+    }
+}
+
+fn on_floats(left: f64, operator: &BinOp, right: f64) -> Option<f64> {
+    match operator {
+        BinOp::Add(_) => Some(left + right),
+        BinOp::Sub(_) => Some(left - right),
+        BinOp::Mul(_) => Some(left * right),
+        BinOp::Div(_) => Some(left / right),
+        _ => None,
+    }
+}
+
+fn on_integers(left: i128, operator: &BinOp, right: i128) -> Result<i128, Undefined> {
+    // A longer shift would reach the sign bit.
+    let shift = u32::try_from(right).ok().filter(|&bits| bits < i128::BITS - 1);
+    let result = match operator {
+        BinOp::Div(_) | BinOp::Rem(_) if right == 0 => return Err(Undefined::DivisionByZero),
+        BinOp::Add(_) => left.checked_add(right),
+        BinOp::Sub(_) => left.checked_sub(right),
+        BinOp::Mul(_) => left.checked_mul(right),
+        BinOp::Div(_) => left.checked_div(right),
+        BinOp::Rem(_) => left.checked_rem(right),
+        BinOp::BitAnd(_) => Some(left & right),
+        BinOp::BitOr(_) => Some(left | right),
+        BinOp::BitXor(_) => Some(left ^ right),
+        BinOp::Shl(_) => shift.and_then(|bits| left.checked_mul(1 << bits)),
+        BinOp::Shr(_) => shift.map(|bits| left >> bits),
+        _ => return Err(Undefined::Mistake("this operator cannot be used in a constraint".into())),
+    };
+    result.ok_or_else(|| Undefined::Mistake("this overflows".into()))
+}

@@ -1,0 +1,139 @@
+//! Computing an expression for all rows at once.
+//!
+//! With `a = [1, 2]` and `b = [1, 2]`, the expression `a + b` has three outcomes:
+//!
+//! ```text
+//! 2  where a = 1 and b = 1
+//! 3  where a = 1 and b = 2, or a = 2 and b = 1
+//! 4  where a = 2 and b = 2
+//! ```
+//!
+//! Equal values merge, so a long sum stays small. `a + b < 4` then has the outcomes `true` and
+//! `false`, and the condition of `true` is the constraint.
+
+use std::cmp::Ordering;
+
+use ct_core::Condition;
+use syn::{Expr, ExprBinary, Result};
+
+use super::operators::{self, Computed, Undefined};
+use crate::error;
+use crate::parse::constant::Constant;
+
+/// The most pairs of values that one operator may combine. Each takes time at every build.
+const MAX_PAIRS: usize = 250_000;
+
+/// The values that an expression can have, and where. The conditions exclude each other.
+#[derive(Default)]
+pub(super) struct Outcomes(Vec<Outcome>);
+
+struct Outcome {
+    value: Constant,
+    when: Condition,
+}
+
+/// The result of a binary operator.
+#[derive(Default)]
+pub(super) struct Combined {
+    pub(super) outcomes: Outcomes,
+    /// Where it divides by zero: the conditions of the left and the right operand.
+    pub(super) divisions_by_zero: Vec<[Condition; 2]>,
+}
+
+impl Outcomes {
+    pub(super) fn always(value: Constant) -> Self {
+        Outcomes(vec![Outcome { value, when: Condition::constant(true) }])
+    }
+
+    pub(super) fn of_condition(condition: Condition) -> Self {
+        let mut outcomes = Outcomes::default();
+        outcomes.push(Constant::Bool(false), !condition.clone());
+        outcomes.push(Constant::Bool(true), condition);
+        outcomes
+    }
+
+    pub(super) fn push(&mut self, value: Constant, when: Condition) {
+        self.0.push(Outcome { value, when });
+    }
+
+    /// The outcomes of `expression`, which applies `operator` to these.
+    pub(super) fn map(
+        mut self,
+        operator: &dyn Fn(&Constant) -> Computed,
+        expression: &Expr,
+    ) -> Result<Self> {
+        for outcome in &mut self.0 {
+            outcome.value = operator(&outcome.value).map_err(|why| error::at(expression, why))?;
+        }
+        Ok(self)
+    }
+
+    /// Where `expression`, which has these outcomes, is true.
+    pub(super) fn into_condition(self, expression: &Expr) -> Result<Condition> {
+        let mut where_true = Vec::new();
+        for Outcome { value, when } in self.0 {
+            match value {
+                Constant::Bool(true) => where_true.push(when),
+                Constant::Bool(false) => {}
+                _ => {
+                    let kind = value.kind();
+                    let message =
+                        format!("expected a condition, and this is {kind}; compare it with `==`");
+                    return Err(error::at(expression, message));
+                }
+            }
+        }
+        Ok(Condition::any(where_true))
+    }
+
+    /// These outcomes, with one for each value.
+    fn merged(mut self) -> Self {
+        self.0.sort_by(|a, b| total_order(&a.value, &b.value));
+        let mut merged = Outcomes::default();
+        for equal in self.0.chunk_by(|a, b| a.value == b.value) {
+            let when = Condition::any(equal.iter().map(|outcome| outcome.when.clone()));
+            merged.push(equal[0].value.clone(), when);
+        }
+        merged
+    }
+}
+
+fn total_order(a: &Constant, b: &Constant) -> Ordering {
+    match (a, b) {
+        (Constant::Float(a), Constant::Float(b)) => a.total_cmp(b),
+        _ => a.partial_cmp(b).unwrap_or(Ordering::Equal),
+    }
+}
+
+/// Applies the operator of `binary` to each pair of its operands' outcomes.
+pub(super) fn combine(
+    lefts: &Outcomes,
+    rights: &Outcomes,
+    binary: &ExprBinary,
+) -> Result<Combined> {
+    let pairs = lefts.0.len() * rights.0.len();
+    if pairs > MAX_PAIRS {
+        let message =
+            format!("this combines {pairs} pairs of values, and the limit is {MAX_PAIRS}");
+        return Err(error::at(binary, message));
+    }
+    let mut combined = Combined::default();
+    for left in &lefts.0 {
+        let mut results = Outcomes::default();
+        for right in &rights.0 {
+            match operators::binary(&left.value, &binary.op, &right.value) {
+                Ok(value) => results.push(value, right.when.clone()),
+                Err(Undefined::DivisionByZero) => {
+                    combined.divisions_by_zero.push([left.when.clone(), right.when.clone()]);
+                }
+                Err(Undefined::Mistake(why)) => return Err(error::at(binary, why)),
+            }
+        }
+        // Merging here too says `left.when` once for each result, and not once for each pair.
+        for result in results.merged().0 {
+            combined.outcomes.push(result.value, left.when.clone() & result.when);
+        }
+    }
+    combined.outcomes = combined.outcomes.merged();
+    Ok(combined)
+}

@@ -1,0 +1,148 @@
+//! From the factors and the attribute's options to the engine's [`Model`].
+
+use ct_core::{Choice, Condition, Group, MAX_STRENGTH, Model, Schema, Space};
+use syn::{LitInt, Result};
+
+use super::constraint::{self, Hazard};
+use crate::error;
+use crate::parse::args::{Args, Assignment, RuleKind};
+use crate::parse::structure::Operand;
+use crate::resolve::factor::{Factor, Factors};
+use crate::source::Spelling;
+
+/// Pairwise.
+const DEFAULT_STRENGTH: usize = 2;
+
+/// The model without its included rows. It has one constraint for each rule, in their order.
+pub(super) fn build(args: &Args, factors: &Factors) -> Result<Model> {
+    let mut model = Model::new(factors.iter().map(model_factor).collect());
+    model.strength = match &args.strength {
+        Some(literal) => strength(literal, factors.len())?,
+        None => DEFAULT_STRENGTH,
+    };
+    for group in &args.groups {
+        let members = factors.get_all(&group.factors)?;
+        let strength = strength(&group.strength, members.len())?;
+        model.groups.push(Group { strength, factors: members });
+    }
+    for weight in &args.weights {
+        if let Some(Choice { factor, value }) = choice(factors, &weight.choice)? {
+            model.factors[factor].values[usize::from(value)].weight = weight.weight;
+        }
+    }
+    add_constraints(&mut model, args, factors)?;
+    Ok(model)
+}
+
+fn model_factor(factor: &Factor) -> ct_core::Factor {
+    let mut values = Vec::new();
+    for (_, value) in factor.present() {
+        let mut model_value = ct_core::Value::new(&value.label);
+        model_value.invalid = value.is_invalid;
+        values.push(model_value);
+    }
+    ct_core::Factor { name: factor.label.clone(), values, only_if: None }
+}
+
+fn strength(literal: &LitInt, factor_count: usize) -> Result<usize> {
+    let strength = literal.base10_parse()?;
+    if strength > MAX_STRENGTH && strength < factor_count {
+        let message = format!(
+            "the strength must be from 1 to {MAX_STRENGTH}, \
+             or at least {factor_count} for every combination"
+        );
+        return Err(error::at(literal, message));
+    }
+    Ok(strength)
+}
+
+/// Adds the rules, and the conditions of `only_if`.
+fn add_constraints(model: &mut Model, args: &Args, factors: &Factors) -> Result<()> {
+    // One list for each rule, and then one for each `only_if`.
+    let mut hazards = Vec::new();
+    for rule in &args.rules {
+        let translation = constraint::translate(factors, &rule.expression)?;
+        model.constraints.push(match rule.kind {
+            RuleKind::Require => translation.condition,
+            RuleKind::Forbid | RuleKind::Known(_) => !translation.condition,
+        });
+        hazards.push(translation.hazards);
+    }
+    for only_if in &args.only_if {
+        let translation = constraint::translate(factors, &only_if.condition)?;
+        for id in factors.get_all(&only_if.factors)? {
+            let factor = &mut model.factors[id];
+            let condition = translation.condition.clone();
+            factor.only_if = Some(match factor.only_if.take() {
+                Some(earlier) => earlier & condition,
+                None => Condition::all([condition]),
+            });
+        }
+        hazards.push(translation.hazards);
+    }
+    for hazard in hazards.iter().flatten() {
+        check_unreachable(hazard, model, &hazards)?;
+    }
+    Ok(())
+}
+
+/// Refuses a division by zero, unless the rules that do not have that division rule it out.
+fn check_unreachable(hazard: &Hazard, model: &Model, by_rule: &[Vec<Hazard>]) -> Result<()> {
+    let division = Spelling::of(&hazard.division);
+    let mut reaching = model.clone();
+    reaching.constraints.clear();
+    for (constraint, hazards) in model.constraints.iter().zip(by_rule) {
+        if !hazards.iter().any(|other| Spelling::of(&other.division) == division) {
+            reaching.constraints.push(constraint.clone());
+        }
+    }
+    reaching.constraints.push(hazard.reached.clone());
+    if reaching.space().is_err() {
+        return Ok(());
+    }
+    let message = "this can divide by zero; rule that out before it, as in `b != 0 && a % b == 0`";
+    Err(error::at(&hazard.division, message))
+}
+
+/// The rows of the `include`s, each of which must be in `space`.
+pub(super) fn included_rows(
+    args: &Args,
+    factors: &Factors,
+    space: &mut Space,
+) -> Result<Vec<Schema>> {
+    let mut rows = Vec::new();
+    for include in &args.included {
+        // What `#[cfg]` removed cannot be included here, and is no mistake.
+        let Some(choices) = choices(factors, &include.choices)? else { continue };
+        let row: Schema = choices.iter().copied().collect();
+        if row.degree() < choices.len() {
+            return Err(error::at(&include.written, "this gives one factor two values"));
+        }
+        if !space.is_possible(&row) {
+            let message = "the constraints allow no row with these values";
+            return Err(error::at(&include.written, message));
+        }
+        rows.push(row);
+    }
+    Ok(rows)
+}
+
+/// The choices that `assignments` make, or `None` if `#[cfg]` removed one of their values.
+fn choices(factors: &Factors, assignments: &[Assignment]) -> Result<Option<Vec<Choice>>> {
+    let mut choices = Vec::new();
+    for assignment in assignments {
+        let Some(choice) = choice(factors, assignment)? else { return Ok(None) };
+        choices.push(choice);
+    }
+    Ok(Some(choices))
+}
+
+/// The choice that `name = value` makes, or `None` if `#[cfg]` removed that value.
+fn choice(factors: &Factors, assignment: &Assignment) -> Result<Option<Choice>> {
+    let id = factors.get(&assignment.name)?;
+    let factor = &factors[id];
+    let named = factor.value(&Operand::parse(&assignment.value))?;
+    // Values under opposite `#[cfg]`s may share a label.
+    let present = factor.present().find(|(_, value)| value.label == named.label);
+    Ok(present.map(|(value, _)| Choice { factor: id, value }))
+}
