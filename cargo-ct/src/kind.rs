@@ -19,3 +19,8 @@ pub(crate) fn named(name: &str) -> Option<Kind> {
     let own = [BUILD, TEST, GUARD, NIGHTLY].into_iter().find(|kind| kind.name() == name);
     own.or_else(|| Kind::named(name))
 }
+
+/// Whether a failure of this kind is one that the package means, and so no bug.
+pub(crate) fn is_deliberate(kind: Kind) -> bool {
+    matches!(kind, GUARD | NIGHTLY)
+}

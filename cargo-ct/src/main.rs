@@ -3,9 +3,9 @@
 mod cargo;
 mod cli;
 mod commands;
-mod executor;
 mod exit;
 mod formats;
+mod history;
 mod kind;
 mod message;
 mod output;
@@ -14,7 +14,10 @@ mod stable_hash;
 mod statistics;
 mod trace;
 
+use std::io;
 use std::process::ExitCode;
+
+use anyhow::Result;
 
 use cli::Command;
 use commands::{analyze, features, generate, minimize, run, suspects};
@@ -22,10 +25,24 @@ use exit::Exit;
 use output::publish;
 
 fn main() -> ExitCode {
+    // In a build that is traced, cargo starts this program in the place of rustc.
     if let Some(status) = trace::wrap_rustc() {
         return status;
     }
-    let result = match cli::parse() {
+    let exit = match execute(cli::parse()) {
+        Ok(exit) => exit,
+        // A reader that has seen enough, such as `head`, is no error.
+        Err(error) if is_broken_pipe(&error) => Exit::NothingFailed,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            Exit::WrongInput
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn execute(command: Command) -> Result<Exit> {
+    match command {
         Command::Features(args) => features::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Run(args) => run::run(&args),
@@ -33,19 +50,12 @@ fn main() -> ExitCode {
         Command::Minimize(args) => minimize::run(&args),
         Command::Suspects(args) => suspects::run(&args),
         Command::Completions { shell } => {
-            publish::print_line(&cli::completions(shell)).map(|()| Exit::NothingFailed)
+            publish::print_line(&cli::completions(shell))?;
+            Ok(Exit::NothingFailed)
         }
-    };
-    let exit = result.unwrap_or_else(|error| {
-        // A reader that has seen enough, such as `head`, is no error.
-        if error
-            .downcast_ref::<std::io::Error>()
-            .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
-        {
-            return Exit::NothingFailed;
-        }
-        eprintln!("error: {error:#}");
-        Exit::WrongInput
-    });
-    ExitCode::from(exit as u8)
+    }
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

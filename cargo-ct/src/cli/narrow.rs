@@ -3,6 +3,7 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ct_core::{Level, Options, Strategy};
+use ct_driver::OnFailure;
 
 /// What to do about failures.
 #[derive(Args)]
@@ -26,6 +27,10 @@ pub(crate) struct NarrowArgs {
 }
 
 impl NarrowArgs {
+    pub(crate) fn on_failure(&self) -> OnFailure {
+        if self.fail_fast { OnFailure::Stop } else { OnFailure::GoOn }
+    }
+
     /// The same, for the engine.
     pub(crate) fn options(&self, seed: u64) -> Options {
         Options {

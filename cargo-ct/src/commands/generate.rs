@@ -19,7 +19,7 @@ pub(crate) fn run(args: &GenerateArgs) -> Result<Exit> {
     let array = array(&file, &args.rows, &args.array.generator())?;
     eprintln!("{}", describe_size(model, &array));
 
-    let names: Vec<&str> = model.factors.iter().map(|factor| factor.name.as_str()).collect();
+    let names: Vec<String> = model.factors.iter().map(|factor| factor.name.clone()).collect();
     let cells = args.array.share(cells(&file, &array.rows, args.format));
     table::print(args.format, &names, &cells)?;
 

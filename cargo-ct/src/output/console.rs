@@ -3,93 +3,126 @@
 use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
-use ct_core::{Outcome, Run};
+use anyhow::{Error, Result};
+use ct_core::{Outcome, Run, ValueId};
+use ct_driver::{Job, Observer, Record};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::executor::Attempt;
 use crate::message::printable;
 
-pub(crate) struct Console {
-    /// Hidden unless standard error is a terminal.
-    bar: ProgressBar,
-    has_groups: bool,
-    cases: usize,
-    planned: usize,
-    reruns: usize,
+/// How often the bar is drawn: enough to look alive during a long build.
+const TICK: Duration = Duration::from_millis(200);
+
+/// Something whose rows can be told apart at a glance.
+pub(crate) trait Label {
+    /// The row in a few words.
+    fn label(&self, row: &[ValueId]) -> String;
 }
 
-impl Console {
-    pub(crate) fn new(name: &str) -> Self {
+/// Shows the runs of one driver.
+pub(crate) struct Console<'a> {
+    system: &'a dyn Label,
+    /// Hidden unless a person is watching.
+    bar: ProgressBar,
+    /// Whether each run's output is shown, folded, as GitHub Actions can.
+    has_groups: bool,
+    planned_cases: usize,
+    finished_cases: usize,
+    finished_reruns: usize,
+}
+
+impl<'a> Console<'a> {
+    pub(crate) fn new(name: &str, system: &'a dyn Label) -> Self {
         let is_watched = std::io::stderr().is_terminal() && std::env::var_os("CI").is_none();
         let bar = if is_watched { ProgressBar::new(0) } else { ProgressBar::hidden() };
         bar.set_prefix(name.to_owned());
         if is_watched {
-            bar.enable_steady_tick(Duration::from_millis(200));
+            bar.enable_steady_tick(TICK);
         }
         Console {
+            system,
             bar,
             has_groups: std::env::var_os("GITHUB_ACTIONS").is_some(),
-            cases: 0,
-            planned: 0,
-            reruns: 0,
+            planned_cases: 0,
+            finished_cases: 0,
+            finished_reruns: 0,
         }
     }
 
-    /// Says how many cases are still to come.
-    pub(crate) fn expect(&mut self, cases: usize) {
-        self.planned = self.cases + cases;
-        self.bar.set_length(self.planned as u64);
-        self.style("{prefix:.bold} [{bar:25}] {pos}/{len}, {eta} left: {wide_msg}");
+    fn set_template(&self, template: &str) {
+        let style = ProgressStyle::with_template(template).expect("the template is ours");
+        self.bar.set_style(style.progress_chars("=> "));
     }
 
-    pub(crate) fn started(&self, label: &str, run: Run) {
-        if run == Run::Rerun && !self.bar.is_hidden() {
-            self.style(&format!(
-                "{{prefix:.bold}} {{spinner}} narrowing, rerun {}: {{wide_msg}}",
-                self.reruns + 1
-            ));
-        }
-        self.bar.set_message(printable(label));
-    }
-
-    pub(crate) fn finished(&mut self, label: &str, run: Run, attempt: &Attempt) {
-        let position = if run == Run::Rerun {
-            self.reruns += 1;
-            format!("rerun {}", self.reruns)
+    /// The line for the run that has just been counted.
+    fn line(&self, record: &Record) -> String {
+        let position = if record.is_case() {
+            format!("{}/{}", self.finished_cases, self.planned_cases)
         } else {
-            self.cases += 1;
-            self.bar.inc(1);
-            format!("{}/{}", self.cases, self.planned)
+            format!("rerun {}", self.finished_reruns)
         };
-        let verdict = match attempt.outcome {
+        let outcome = match record.outcome {
             Outcome::Pass => "ok",
             Outcome::Fail(_) => "FAILED",
             Outcome::Unresolved => "skipped",
         };
-        let line = format!("[{position}] {verdict}: {}", printable(label));
-        if self.has_groups {
-            // The margin keeps the output's own lines from being read as workflow commands.
-            let log: String =
-                attempt.log.lines().map(|line| format!("| {}\n", printable(line))).collect();
-            let _ = writeln!(std::io::stderr(), "::group::{line}\n{log}::endgroup::");
-        } else if self.bar.is_hidden() {
-            let _ = std::io::stderr().write_all((line + "\n").as_bytes());
-        } else if run != Run::Rerun && attempt.outcome != Outcome::Pass {
-            self.bar.println(line);
-        }
-    }
-
-    fn style(&self, template: &str) {
-        self.bar.set_style(
-            ProgressStyle::with_template(template)
-                .expect("the template is ours")
-                .progress_chars("=> "),
-        );
+        format!("[{position}] {outcome}: {}", printable(&self.system.label(&record.row)))
     }
 }
 
-impl Drop for Console {
+impl Observer<Error> for Console<'_> {
+    fn expect(&mut self, cases: usize) {
+        self.planned_cases = self.finished_cases + cases;
+        self.bar.set_length(self.planned_cases as u64);
+        self.set_template("{prefix:.bold} [{bar:25}] {pos}/{len}, {eta} left: {wide_msg}");
+    }
+
+    fn started(&mut self, job: &Job) {
+        if self.bar.is_hidden() {
+            return;
+        }
+        if job.run == Run::Rerun {
+            let step = format!("narrowing, rerun {}", self.finished_reruns + 1);
+            self.set_template(&format!("{{prefix:.bold}} {{spinner}} {step}: {{wide_msg}}"));
+        }
+        self.bar.set_message(printable(&self.system.label(&job.row)));
+    }
+
+    fn finished(&mut self, record: &Record, output: &str) -> Result<()> {
+        if record.is_case() {
+            self.finished_cases += 1;
+            self.bar.inc(1);
+        } else {
+            self.finished_reruns += 1;
+        }
+        let line = self.line(record);
+        if self.has_groups {
+            print_progress(&log_group(&line, output));
+        } else if self.bar.is_hidden() {
+            print_progress(&(line + "\n"));
+        } else if record.is_case() && record.outcome != Outcome::Pass {
+            self.bar.println(line);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Console<'_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
+}
+
+fn log_group(title: &str, output: &str) -> String {
+    let mut group = format!("::group::{title}\n");
+    for line in output.lines() {
+        // The margin keeps the output's own lines from being read as workflow commands.
+        group += &format!("| {}\n", printable(line));
+    }
+    group + "::endgroup::\n"
+}
+
+/// Progress that nobody reads is no reason to stop the runs.
+fn print_progress(text: &str) {
+    let _ = std::io::stderr().write_all(text.as_bytes());
 }

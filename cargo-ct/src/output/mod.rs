@@ -1,5 +1,6 @@
 //! What people and their tools are shown: progress, reports and the page.
 
 pub(crate) mod console;
-pub(crate) mod html;
+mod html;
 pub(crate) mod publish;
+mod results;

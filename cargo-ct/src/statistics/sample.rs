@@ -2,13 +2,26 @@
 
 use ct_core::{Choice, Model, Outcome};
 
-use crate::executor::Record;
+use ct_driver::Record;
 
 /// A set of runs, by their positions.
 #[derive(Clone)]
 pub(crate) struct Runs(Vec<u64>);
 
+/// How many runs one word of the set holds.
+const WORD_BITS: usize = u64::BITS as usize;
+
 impl Runs {
+    /// None out of `capacity` runs.
+    fn empty(capacity: usize) -> Self {
+        Runs(vec![0; capacity.div_ceil(WORD_BITS)])
+    }
+
+    fn insert(&mut self, position: usize) {
+        self.0[position / WORD_BITS] |= 1 << (position % WORD_BITS);
+    }
+
+    /// How many there are.
     pub(crate) fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
@@ -18,10 +31,12 @@ impl Runs {
         self.0.iter().zip(&other.0).map(|(own, other)| (own & other).count_ones() as usize).sum()
     }
 
+    /// Those that are in `other` too.
     pub(crate) fn and(&self, other: &Runs) -> Runs {
         Runs(self.0.iter().zip(&other.0).map(|(own, other)| own & other).collect())
     }
 
+    /// Those that are not in `other`.
     pub(crate) fn without(&self, other: &Runs) -> Runs {
         Runs(self.0.iter().zip(&other.0).map(|(own, other)| own & !other).collect())
     }
@@ -31,30 +46,35 @@ impl Runs {
 pub(crate) struct Sample {
     pub(crate) all: Runs,
     pub(crate) failing: Runs,
-    /// Every choice of the model, in order.
+    /// Every choice of the model, in order, with the runs that have it.
     pub(crate) choices: Vec<(Choice, Runs)>,
 }
 
 impl Sample {
+    /// Leaves out the runs that neither passed nor failed.
     pub(crate) fn new(model: &Model, records: &[Record]) -> Self {
         let resolved: Vec<&Record> =
             records.iter().filter(|record| record.outcome != Outcome::Unresolved).collect();
-        let none = Runs(vec![0; resolved.len().div_ceil(64)]);
-        let (mut choices, mut starts) = (Vec::new(), Vec::new());
-        for (factor, count) in model.levels().into_iter().enumerate() {
-            starts.push(choices.len());
-            choices.extend((0..count as u16).map(|value| (Choice { factor, value }, none.clone())));
+        let none = Runs::empty(resolved.len());
+        let mut all = none.clone();
+        let mut failing = none.clone();
+        let mut by_value: Vec<Vec<Runs>> =
+            model.levels().into_iter().map(|count| vec![none.clone(); count]).collect();
+        for (position, record) in resolved.into_iter().enumerate() {
+            all.insert(position);
+            if record.outcome != Outcome::Pass {
+                failing.insert(position);
+            }
+            for (factor, &value) in record.row.iter().enumerate() {
+                by_value[factor][usize::from(value)].insert(position);
+            }
         }
-        let (mut all, mut failing) = (none.clone(), none);
-        for (at, record) in resolved.iter().enumerate() {
-            let (word, bit) = (at / 64, 1 << (at % 64));
-            all.0[word] |= bit;
-            failing.0[word] |= if record.outcome == Outcome::Pass { 0 } else { bit };
-            record
-                .row
-                .iter()
-                .zip(&starts)
-                .for_each(|(&value, start)| choices[start + usize::from(value)].1.0[word] |= bit);
+
+        let mut choices = Vec::new();
+        for (factor, values) in by_value.into_iter().enumerate() {
+            for (value, runs) in (0..).zip(values) {
+                choices.push((Choice { factor, value }, runs));
+            }
         }
         Sample { all, failing, choices }
     }

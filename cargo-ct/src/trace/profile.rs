@@ -4,51 +4,68 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
-use llvm_profparser::CoverageMapping;
+use anyhow::{Error, Result, anyhow, bail};
+use llvm_profparser::{CoverageMapping, CoverageReport};
+
+/// The parser's errors may quote the whole of their input, so only this many characters are shown.
+const MAX_REASON: usize = 200;
+
+/// A place in a file. Both numbers count from 1.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position {
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+}
 
 /// A stretch of source that is executed as one. Regions sort in the order of the source.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Region {
     pub(crate) file: Arc<Path>,
-    /// A line and a column, from 1.
-    pub(crate) start: (usize, usize),
-    pub(crate) end: (usize, usize),
+    pub(crate) start: Position,
+    pub(crate) end: Position,
 }
 
 /// The regions that a run executed, and how often.
 pub(crate) type Counts = BTreeMap<Region, usize>;
 
+/// Reads the profile that a run of `binary` wrote.
 pub(super) fn read(profile: &Path, binary: &Path, workspace: &Path) -> Result<Counts> {
-    let parse = || {
-        CoverageMapping::new(&[binary.to_owned()], &llvm_profparser::parse(profile)?, false)?
-            .generate_report()
-    };
     // The parser panics on some input that it does not know.
-    let report =
-        std::panic::catch_unwind(parse).unwrap_or_else(|_| Err(anyhow!("the parser gave up")));
-    let report = report.and_then(|report| {
-        if report.files.is_empty() { Err(anyhow!("it names no source")) } else { Ok(report) }
-    });
-    let report = report.map_err(|error| {
-        let why: String = error.to_string().chars().take(200).collect();
-        anyhow!("cannot read the coverage of {} ({why}); its format is LLVM's, so this Rust may need a newer cargo-ct", binary.display())
-    })?;
+    let parsed = std::panic::catch_unwind(|| parse(profile, binary));
+    let parsed = parsed.unwrap_or_else(|_| Err(anyhow!("the parser gave up")));
+    let report = parsed.map_err(|error| unreadable(binary, &error))?;
     let mut counts = Counts::new();
-    for (file, result) in report.files {
+    for (file, coverage) in report.files {
         let file: Arc<Path> = workspace.join(file).into();
-        for (at, count) in result.hits.into_iter().filter(|&(_, count)| count > 0) {
-            counts.insert(
-                Region {
-                    file: file.clone(),
-                    start: (at.line_start, at.column_start),
-                    end: (at.line_end, at.column_end),
-                },
-                count,
-            );
+        for (span, count) in coverage.hits {
+            if count > 0 {
+                let start = Position { line: span.line_start, column: span.column_start };
+                let end = Position { line: span.line_end, column: span.column_end };
+                counts.insert(Region { file: file.clone(), start, end }, count);
+            }
         }
     }
     Ok(counts)
+}
+
+fn parse(profile: &Path, binary: &Path) -> Result<CoverageReport> {
+    let counters = llvm_profparser::parse(profile)?;
+    let binaries = [binary.to_owned()];
+    let mapping = CoverageMapping::new(&binaries, &counters, false)?;
+    let report = mapping.generate_report()?;
+    if report.files.is_empty() {
+        bail!("it names no source");
+    }
+    Ok(report)
+}
+
+fn unreadable(binary: &Path, error: &Error) -> Error {
+    let reason: String = error.to_string().chars().take(MAX_REASON).collect();
+    anyhow!(
+        "cannot read the coverage of {} ({reason}); its format is LLVM's, so this Rust may need a \
+         newer cargo-ct",
+        binary.display()
+    )
 }
 
 #[test]

@@ -5,5 +5,9 @@ mod coverage;
 mod features;
 mod models;
 #[cfg(unix)]
+mod released;
+#[cfg(unix)]
 mod run;
 mod sandbox;
+#[cfg(unix)]
+mod whole_reports;

@@ -6,158 +6,152 @@ use serde_json::Value;
 
 use crate::message::hint;
 
-/// What a package has declared about its features. In `forbid`, a name after `!` is a feature that is off.
+/// What a package has declared about its features.
 #[derive(Default)]
 pub(super) struct Config {
+    /// Features that are never on.
     pub(super) skip: Vec<String>,
+    /// Features that are never off.
     pub(super) always: Vec<String>,
+    /// Sets of features that go on and off together.
     pub(super) groups: Vec<Vec<String>>,
     pub(super) mutually_exclusive: Vec<Vec<String>>,
     pub(super) at_least_one_of: Vec<Vec<String>>,
+    /// The first feature of each list needs the others.
     pub(super) requires: Vec<Vec<String>>,
+    /// Exact sets of features that are not built.
     pub(super) exclude: Vec<Vec<String>>,
+    /// Combinations that no build has. A name after `!` is a feature that is off.
     pub(super) forbid: Vec<Vec<String>>,
 }
 
-const KEYS: [&str; 8] = [
-    "skip",
-    "always",
-    "groups",
-    "mutually-exclusive",
-    "at-least-one-of",
-    "requires",
-    "exclude",
-    "forbid",
+/// A key of the table.
+#[derive(Clone, Copy, PartialEq)]
+enum Key {
+    Skip,
+    Always,
+    Groups,
+    MutuallyExclusive,
+    AtLeastOneOf,
+    Requires,
+    Exclude,
+    Forbid,
+}
+
+const KEYS: [(&str, Key); 8] = [
+    ("skip", Key::Skip),
+    ("always", Key::Always),
+    ("groups", Key::Groups),
+    ("mutually-exclusive", Key::MutuallyExclusive),
+    ("at-least-one-of", Key::AtLeastOneOf),
+    ("requires", Key::Requires),
+    ("exclude", Key::Exclude),
+    ("forbid", Key::Forbid),
 ];
+
+impl Key {
+    fn parse(typed: &str) -> Result<Key> {
+        let name = typed.replace('_', "-");
+        if let Some(&(_, key)) = KEYS.iter().find(|(known, _)| *known == name) {
+            return Ok(key);
+        }
+        let names = KEYS.map(|(name, _)| name);
+        let hint = hint(&name, names);
+        if hint.is_empty() {
+            bail!("`{typed}` is no key; the keys are {}", names.join(", "));
+        }
+        bail!("`{typed}` is no key{hint}")
+    }
+
+    /// The feature that an entry of this key's lists is about.
+    fn feature(self, entry: &str) -> &str {
+        if self == Key::Forbid { entry.trim_start_matches('!') } else { entry }
+    }
+}
 
 impl Config {
     /// The workspace's table, as far as it is about this package's features, plus the package's own.
     pub(super) fn read(metadata: &Metadata, package: &Package) -> Result<Self> {
         let mut config = Config::default();
         config
-            .add(&metadata.workspace_metadata["ct"], package, &metadata.workspace_packages())
+            .add_table(&metadata.workspace_metadata["ct"], package, &metadata.workspace_packages())
             .context("in [workspace.metadata.ct]")?;
         config
-            .add(&package.metadata["ct"], package, &[package])
+            .add_table(&package.metadata["ct"], package, &[package])
             .with_context(|| format!("in [package.metadata.ct] of {}", package.name))?;
         Ok(config)
     }
 
     /// Adds `table`, whose names must be features of one of `owners`.
-    fn add(&mut self, table: &Value, package: &Package, owners: &[&Package]) -> Result<()> {
+    fn add_table(&mut self, table: &Value, package: &Package, owners: &[&Package]) -> Result<()> {
         let entries = match table {
             Value::Null => return Ok(()),
             Value::Object(entries) => entries,
             _ => bail!("`ct` must be a table"),
         };
         for (typed, value) in entries {
-            let key = typed.replace('_', "-");
-            if !KEYS.contains(&&*key) {
-                bail!(
-                    "`{typed}` is no key{}",
-                    Some(hint(&key, KEYS))
-                        .filter(|hint| !hint.is_empty())
-                        .unwrap_or(format!("; the keys are {}", KEYS.join(", ")))
-                );
-            }
-            for list in lists(value).with_context(|| {
-                format!("`{typed}` must be a list of features, or a list of such lists")
-            })? {
-                let bare = |name: &String| {
-                    if key == "forbid" {
-                        name.trim_start_matches('!').to_owned()
-                    } else {
-                        name.clone()
-                    }
-                };
-                check_features(&list.iter().map(bare).collect::<Vec<_>>(), owners)
-                    .with_context(|| format!("`{typed}`"))?;
-                if list.len() < 2 && ["mutually-exclusive", "requires"].contains(&&*key) {
+            let key = Key::parse(typed)?;
+            let Some(lists) = lists(value) else {
+                bail!("`{typed}` must be a list of features, or a list of such lists");
+            };
+            for list in lists {
+                for entry in &list {
+                    check_feature(key.feature(entry), owners)
+                        .with_context(|| format!("`{typed}`"))?;
+                }
+                if list.len() < 2 && matches!(key, Key::MutuallyExclusive | Key::Requires) {
                     bail!("each list in `{typed}` needs at least two features");
                 }
-                let is_own = |name: &String| package.features.contains_key(&bare(name));
-                let own: Vec<String> = list.iter().filter(|name| is_own(name)).cloned().collect();
-                match &*key {
-                    "skip" => self.skip.extend(own),
-                    "always" => self.always.extend(own),
-                    // A rule of the workspace is not about a package that lacks its subject.
-                    "exclude" if own.len() == list.len() => self.exclude.push(own),
-                    _ if own.is_empty() => {}
-                    "groups" => self.groups.push(own),
-                    "mutually-exclusive" => self.mutually_exclusive.push(own),
-                    "at-least-one-of" => self.at_least_one_of.push(own),
-                    "requires" if is_own(&list[0]) => self.requires.push(own),
-                    "forbid" if list.iter().all(|name| is_own(name) || name.starts_with('!')) => {
-                        self.forbid.push(own)
-                    }
-                    _ => {}
-                }
+                self.add_list(key, &list, package);
             }
         }
         Ok(())
     }
+
+    /// Adds what `list` says about `package`. A workspace's list may name features that it lacks,
+    /// and those count as off.
+    fn add_list(&mut self, key: Key, list: &[String], package: &Package) {
+        let is_own = |entry: &String| package.features.contains_key(key.feature(entry));
+        let own: Vec<String> = list.iter().filter(|entry| is_own(entry)).cloned().collect();
+        let applies = match key {
+            Key::Exclude => own.len() == list.len(),
+            Key::Requires => is_own(&list[0]),
+            Key::Forbid => {
+                let can_hold = list.iter().all(|entry| is_own(entry) || entry.starts_with('!'));
+                can_hold && !own.is_empty()
+            }
+            _ => !own.is_empty(),
+        };
+        if !applies {
+            return;
+        }
+        match key {
+            Key::Skip => self.skip.extend(own),
+            Key::Always => self.always.extend(own),
+            Key::Groups => self.groups.push(own),
+            Key::MutuallyExclusive => self.mutually_exclusive.push(own),
+            Key::AtLeastOneOf => self.at_least_one_of.push(own),
+            Key::Requires => self.requires.push(own),
+            Key::Exclude => self.exclude.push(own),
+            Key::Forbid => self.forbid.push(own),
+        }
+    }
 }
 
-/// A list of lists of names. A plain list is one such.
+/// A list of lists of names. A plain list counts as one such.
 fn lists(value: &Value) -> Option<Vec<Vec<String>>> {
-    let nested = serde_json::from_value(value.clone()).ok();
-    nested.or_else(|| serde_json::from_value(value.clone()).ok().map(|list| vec![list]))
+    if let Ok(nested) = serde_json::from_value(value.clone()) {
+        return Some(nested);
+    }
+    let plain = serde_json::from_value(value.clone()).ok()?;
+    Some(vec![plain])
 }
 
 /// Refuses a name that is no feature of any of `owners`.
-pub(super) fn check_features(names: &[String], owners: &[&Package]) -> Result<()> {
-    let known = || owners.iter().flat_map(|owner| owner.features.keys().map(String::as_str));
-    match names.iter().find(|name| !known().any(|feature| feature == *name)) {
-        Some(name) => bail!("there is no feature `{name}`{}", hint(name, known())),
-        None => Ok(()),
+pub(super) fn check_feature(name: &str, owners: &[&Package]) -> Result<()> {
+    if owners.iter().any(|owner| owner.features.contains_key(name)) {
+        return Ok(());
     }
-}
-
-/// The lines of `[package.metadata.ct]` that would declare these combinations of features, each
-/// given as those that are on and those that are off.
-pub(super) fn declaration(combinations: &[(Vec<String>, Vec<String>)]) -> Vec<String> {
-    let mut config = Config::default();
-    let excludes = |a: &String, b: &String| {
-        combinations
-            .iter()
-            .any(|(on, off)| off.is_empty() && on.len() == 2 && on.contains(a) && on.contains(b))
-    };
-    for (on, off) in combinations {
-        match (&on[..], &off[..]) {
-            ([feature], []) => config.skip.push(feature.clone()),
-            ([], [feature]) => config.always.push(feature.clone()),
-            ([], _) => config.at_least_one_of.push(off.clone()),
-            ([feature], [needed]) => config.requires.push(vec![feature.clone(), needed.clone()]),
-            ([a, b], [])
-                if config
-                    .mutually_exclusive
-                    .iter()
-                    .any(|set| set.contains(a) && set.contains(b)) => {}
-            ([_, _], []) => {
-                let mut set = on.clone();
-                for other in combinations.iter().flat_map(|(on, _)| on) {
-                    set.extend(
-                        (!set.contains(other) && set.iter().all(|member| excludes(member, other)))
-                            .then(|| other.clone()),
-                    );
-                }
-                config.mutually_exclusive.push(set);
-            }
-            _ => config.forbid.push(
-                on.iter().cloned().chain(off.iter().map(|name| format!("!{name}"))).collect(),
-            ),
-        }
-    }
-    let Config { skip, always, mutually_exclusive, at_least_one_of, requires, forbid, .. } = config;
-    let flat = [("skip", skip), ("always", always)].map(|(key, list)| format!("{key} = {list:?}"));
-    let nested = [
-        ("mutually-exclusive", mutually_exclusive),
-        ("at-least-one-of", at_least_one_of),
-        ("requires", requires),
-        ("forbid", forbid),
-    ];
-    flat.into_iter()
-        .chain(nested.map(|(key, lists)| format!("{key} = {lists:?}")))
-        .filter(|line| !line.ends_with("= []"))
-        .collect()
+    let known = owners.iter().flat_map(|owner| owner.features.keys()).map(String::as_str);
+    bail!("there is no feature `{name}`{}", hint(name, known))
 }

@@ -1,146 +1,102 @@
 //! `cargo ct run`: any command, once for each row, and then narrowing.
 
+mod given_row;
+mod plan;
 mod program;
 mod template;
 
-use anyhow::{Context, Result, bail};
-use ct_core::{Choice, Level, Row, Run, Schema};
+use std::path::Path;
 
-use crate::cargo;
+use anyhow::{Error, Result, bail};
+use ct_core::{Row, Run};
+use ct_driver::{Driver, TimeLimits, Wording};
+
 use crate::cli::RunArgs;
-use crate::commands::generate;
-use crate::executor::{Executor, remember};
 use crate::exit::Exit;
 use crate::formats::model::ModelFile;
-use crate::formats::table::{Campaign, Lookup, ResultsFile, Table};
+use crate::formats::table::{Campaign, ResultsFile};
 use crate::formats::text_file;
-use crate::message::hint;
-use crate::output::publish;
+use crate::history;
+use crate::output::console::Console;
+use crate::output::publish::Publisher;
+use plan::Plan;
 use program::Program;
 
 pub(crate) fn run(args: &RunArgs) -> Result<Exit> {
-    let inputs = || {
-        [Some(&args.model.model), args.rows.extend.as_ref(), args.only_rows.as_ref()]
-            .into_iter()
-            .flatten()
-            .map(|path| path.as_path())
-    };
-    [&args.results.results, &args.report.html]
-        .iter()
-        .try_for_each(|output| text_file::check_distinct(output.as_deref(), inputs()))?;
-    // One known failure promises no coverage, so little has to be covered again.
-    let strength = args.array.strength.or(args.failing.as_ref().map(|_| 1));
-    let file = ModelFile::load(&args.model.model, &args.model.syntax.options(), strength)?;
-    let (rows, runs): (Vec<Row>, Vec<Run>) = planned(&file, args)?.into_iter().unzip();
-    let program = Program::new(&file, args, &rows)?;
-    let mut own = args.array.share(rows.iter().cloned().zip(runs).collect());
-
-    let own_rows = own.iter().map(|(row, _)| row);
-    let campaign =
-        Campaign::of_run(&file.model, &args.command, own_rows, args.array.seed, &args.skip_status);
-    let (results, resumed) = ResultsFile::open(args.results.options(), &file.model, campaign)?;
-    let mut executor = Executor::new(&file.name, &program, args.jobs.into(), results, resumed);
-    if own.is_empty() {
+    check_outputs(args)?;
+    let file = load_model(args)?;
+    let model = &file.model;
+    let plan = Plan::new(&file, args)?;
+    let all_runs = plan.runs();
+    let all_rows: Vec<Row> = all_runs.iter().map(|(row, _)| row.clone()).collect();
+    let program = Program::new(&file, args, &all_rows)?;
+    let mut runs = args.array.share(all_runs);
+    let mut driver = driver(&file, args, &program, &runs)?;
+    if runs.is_empty() {
         bail!("there are no rows to run");
     }
-    let is_array = args.failing.is_none() && args.only_rows.is_none();
-    let model_path = args.model.model.canonicalize().unwrap_or_default();
-    let memory = is_array.then(|| cargo::memory(None, &model_path, &args.command));
-    if let Some(memory) = &memory {
-        let rows =
-            memory.history.arrange(&file.model, own.into_iter().map(|(row, _)| row).collect());
-        own = rows.into_iter().map(|row| (row, Run::Case)).collect();
+
+    // Rows that the user has listed keep their order, and are no sample to learn from.
+    let history_file = plan.is_array().then(|| history::of_model(&args.model.model, &args.command));
+    if let Some(history_file) = &history_file {
+        let rows = runs.into_iter().map(|(row, _)| row).collect();
+        runs = plan::as_cases(history_file.history.arrange(model, rows));
     }
-    let is_whole = executor.run_planned(own, args.narrow.fail_fast)?;
-    let diagnosis = executor.narrow(&file.model, args.narrow.options(args.array.seed))?;
-    // Only an array promises coverage, and a shard only its part of it.
-    let mut report = executor.report(&file.name, &file.model, diagnosis, is_whole);
-    report.coverage = report.coverage.filter(|_| is_array);
-    report.is_narrowed = args.narrow.narrow != Level::Off;
-    let records = executor.finish();
-    memory
-        .into_iter()
-        .for_each(|memory| remember(memory, &file.model, &records, &report.diagnosis.causes));
-    if let Some(failing) = rows.last().filter(|_| args.failing.is_some()) {
-        for record in records.iter().filter(|record| {
-            record.run == Run::Case
-                && record.outcome.failure().is_some() != (record.row == *failing)
-        }) {
-            report.notes.push(
-                if record.row == *failing {
-                    "the `--failing` row did not fail"
-                } else {
-                    "the `--passing` row did not pass"
-                }
-                .into(),
-            );
-        }
+    let extent = driver.run_planned(runs, args.narrow.on_failure())?;
+    let findings = driver.narrow(model, args.narrow.options(args.array.seed))?;
+    let mut report = driver.report(&file.name, model, findings, extent);
+    let log = driver.finish();
+    if let Some(history_file) = history_file {
+        history_file.learn(model, &log, report.causes());
     }
-    publish::print(&report, &args.report, false)?;
-    publish::write_page(&args.report, &publish::section(&args.report, &report, &records, false))?;
-    Ok(publish::exit(&report))
+
+    // Only an array promises coverage.
+    if !plan.is_array() {
+        report.coverage = None;
+    }
+    report.notes.extend(plan.surprises(&log));
+    let mut publisher = Publisher::new(&args.report, Wording::VALUES);
+    publisher.publish(&report, &log)?;
+    publisher.finish()?;
+    Ok(report.status().into())
 }
 
-/// The rows to run before any narrowing, on all machines together.
-fn planned(file: &ModelFile, args: &RunArgs) -> Result<Vec<(Row, Run)>> {
-    let lookup = Lookup::of_file(file);
-    let rows = if let Some(path) = &args.only_rows {
-        let table = Table::read(path, &lookup)?;
-        return Ok(table.rows()?.into_iter().zip(table.runs()).collect());
-    } else if let Some(failing) = &args.failing {
-        let passing = args
-            .passing
-            .as_ref()
-            .map(|text| parse_row(text, &lookup, None))
-            .transpose()
-            .context("--passing")?;
-        let failing = parse_row(failing, &lookup, passing.as_ref()).context("--failing")?;
-        if passing.as_ref() == Some(&failing) {
-            bail!("`--failing` and `--passing` are the same row");
-        }
-        passing.into_iter().chain([failing]).collect()
-    } else {
-        generate::array(file, &args.rows, &args.array.generator())?.rows
-    };
-    Ok(rows.into_iter().map(|row| (row, Run::Case)).collect())
+/// Refuses to write over an input.
+fn check_outputs(args: &RunArgs) -> Result<()> {
+    let mut inputs: Vec<&Path> = vec![&args.model.model];
+    inputs.extend(args.rows.extend.as_deref());
+    inputs.extend(args.only_rows.as_deref());
+    for output in [&args.results.results, &args.report.html] {
+        text_file::check_distinct(output.as_deref(), inputs.iter().copied())?;
+    }
+    Ok(())
 }
 
-/// Reads one CSV record of `Name=value` fields. The other factors are as in `others`, or else at their first values.
-fn parse_row(text: &str, lookup: &Lookup, others: Option<&Row>) -> Result<Row> {
-    let mut records =
-        csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).into_records();
-    let mut schema = Schema::default();
-    for field in
-        records.next().transpose()?.iter().flatten().filter(|field| !field.trim().is_empty())
-    {
-        let named = field
-            .match_indices('=')
-            .find_map(|(at, _)| Some((lookup.factor(&field[..at])?, &field[at + 1..])));
-        let Some((factor, value)) = named else {
-            let (name, _) = field
-                .split_once('=')
-                .with_context(|| format!("expected `Name=value`, found `{field}`"))?;
-            bail!(
-                "there is no factor `{}`{}",
-                name.trim(),
-                hint(name.trim(), lookup.model.factors.iter().map(|factor| &*factor.name))
-            );
-        };
-        if schema.value(factor).is_some() {
-            bail!("`{}` is given twice", lookup.model.factors[factor].name);
-        }
-        schema = schema.with(Choice { factor, value: lookup.value(factor, value)? });
+fn load_model(args: &RunArgs) -> Result<ModelFile> {
+    let mut strength = args.array.strength;
+    // One known failure promises no coverage, so little has to be covered again.
+    if strength.is_none() && args.failing.is_some() {
+        strength = Some(1);
     }
-    let mut space = lookup.model.space()?;
-    let as_others = others.map(|others| {
-        others
-            .iter()
-            .enumerate()
-            .map(|(factor, &other)| schema.value(factor).unwrap_or(other))
-            .collect::<Row>()
-    });
-    as_others
-        .filter(|row| space.allows(row))
-        .or_else(|| space.complete(&schema))
-        .context("the values break the model's constraints")
+    ModelFile::load(&args.model.model, &args.model.syntax.options(), strength)
+}
+
+/// A driver that shows and saves its runs, and has those that `--resume` finds.
+fn driver<'a>(
+    file: &'a ModelFile,
+    args: &'a RunArgs,
+    program: &'a Program,
+    runs: &[(Row, Run)],
+) -> Result<Driver<'a, Error>> {
+    let model = &file.model;
+    let rows = runs.iter().map(|(row, _)| row);
+    let campaign = Campaign::of_run(model, &args.command, rows, args.array.seed, &args.skip_status);
+    let (results, resumed) = ResultsFile::open(args.results.options(), model, campaign)?;
+    let mut driver = Driver::new(program, TimeLimits::for_command(args.timeout), resumed.into());
+    driver.set_jobs(args.jobs.into());
+    driver.observe(Console::new(&file.name, program));
+    if let Some(results) = results {
+        driver.observe(results);
+    }
+    Ok(driver)
 }

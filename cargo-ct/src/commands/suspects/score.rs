@@ -1,16 +1,27 @@
-//! Ranking source lines by how they separate failing runs from passing ones.
+//! Scoring regions of source by how they separate failing runs from passing ones.
+//!
+//! ```text
+//!                       failing   passing   score
+//! if size > 5 {           ran       ran     0.95   inherited from the branch
+//!     cost = 0;           ran        -      1
+//! }
+//! cost *= 2;              ran       ran     0
+//! ```
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
-use std::sync::Arc;
 
 use crate::trace::{Counts, Region};
 
-/// What it counts for when a passing run executes a region too, but another number of times.
+/// What it counts for when a passing run executes a region too, but another number of times. That
+/// is weaker evidence than not executing it at all.
 const OTHER_COUNT: f64 = 0.4;
 
-/// A wrong condition runs in every run, so it inherits this much from the branch that it decides.
-const INHERITED: f64 = 0.95;
+/// A wrong condition runs in every run, so it inherits this much from the branch that it decides:
+/// enough to rank right after that branch.
+pub(super) const INHERITED: f64 = 0.95;
+
+/// A branch starts at most this many lines after its condition, as when `{` has a line of its own.
+const MAX_LINES_TO_BRANCH: usize = 2;
 
 /// A failing run, and passing runs that differ from it as little as can be.
 pub(super) struct Contrast {
@@ -18,102 +29,74 @@ pub(super) struct Contrast {
     pub(super) passing: Vec<Counts>,
 }
 
+/// How suspicious each region is, from 0 to 1.
 pub(super) type Scores = BTreeMap<Region, f64>;
 
-/// The mean over `contrasts` of how far each region sets the failing run apart, from 0 to 1.
+/// The mean over `contrasts` of how far each region sets the failing run apart.
 pub(super) fn by_contrast(contrasts: &[Contrast]) -> Scores {
-    let mut total = Scores::new();
-    for Contrast { failing, passing } in contrasts {
-        let share = |apart: &dyn Fn(&Counts) -> f64| {
-            passing.iter().map(apart).sum::<f64>() / passing.len() as f64
-        };
-        let mut scores: Scores = failing
-            .iter()
-            .map(|(region, count)| {
-                (
-                    region.clone(),
-                    share(&|run| {
-                        run.get(region)
-                            .map_or(1.0, |other| if other == count { 0.0 } else { OTHER_COUNT })
-                    }),
-                )
-            })
-            .collect();
-        let own = scores.clone();
+    let mut means = Scores::new();
+    for contrast in contrasts {
+        for (region, score) in contrast.scores() {
+            *means.entry(region).or_default() += score / contrasts.len() as f64;
+        }
+    }
+    means
+}
+
+impl Contrast {
+    /// The scores of the regions that the failing run executed.
+    fn scores(&self) -> Scores {
+        let mut own = Scores::new();
+        for region in self.failing.keys() {
+            own.insert(region.clone(), self.difference(region));
+        }
+        let mut regions: BTreeSet<&Region> = self.failing.keys().collect();
+        regions.extend(self.passing.iter().flat_map(Counts::keys));
+
         // Where the runs part ways, the last thing that the failing one did before is the decision.
-        for region in
-            failing.keys().chain(passing.iter().flat_map(Counts::keys)).collect::<BTreeSet<_>>()
-        {
-            let parting = own
-                .get(region)
-                .copied()
-                .unwrap_or_else(|| share(&|run| f64::from(run.contains_key(region))));
-            let Some((before, &score)) =
-                own.range(..region).next_back().filter(|(before, _)| before.file == region.file)
-            else {
-                continue;
-            };
-            if score < parting && region.start.0 <= before.end.0 + 2 {
-                scores
-                    .entry(before.clone())
-                    .and_modify(|score| *score = score.max(INHERITED * parting));
+        let mut scores = own.clone();
+        for branch in regions {
+            let Some((decision, &own_score)) = own.range(..branch).next_back() else { continue };
+            let is_adjacent = decision.file == branch.file
+                && branch.start.line <= decision.end.line + MAX_LINES_TO_BRANCH;
+            let difference = self.difference(branch);
+            if is_adjacent && own_score < difference {
+                let score = scores[decision].max(INHERITED * difference);
+                scores.insert(decision.clone(), score);
             }
         }
-        scores.into_iter().for_each(|(region, score)| {
-            *total.entry(region).or_default() += score / contrasts.len() as f64
-        });
+        scores
     }
-    total
+
+    /// How far the passing runs differ from the failing one in `region`, on average.
+    fn difference(&self, region: &Region) -> f64 {
+        let in_failing = self.failing.get(region);
+        let mut total = 0.0;
+        for run in &self.passing {
+            let in_passing = run.get(region);
+            if in_passing.is_some() != in_failing.is_some() {
+                total += 1.0;
+            } else if in_passing != in_failing {
+                total += OTHER_COUNT;
+            }
+        }
+        total / self.passing.len() as f64
+    }
 }
 
 /// Ochiai's coefficient for each region, over any runs.
 pub(super) fn by_ochiai(failing: &[&Counts], passing: &[&Counts]) -> Scores {
-    let count = |runs: &[&Counts], region| {
-        runs.iter().filter(|run| run.contains_key(region)).count() as f64
-    };
-    let score = |region| {
-        count(failing, region)
-            / (failing.len() as f64 * (count(failing, region) + count(passing, region))).sqrt()
-    };
-    failing
-        .iter()
-        .flat_map(|run| run.keys())
-        .map(|region| (region.clone(), score(region)))
-        .collect()
-}
-
-/// A line of source with its score.
-pub(super) struct Suspect {
-    pub(super) file: Arc<Path>,
-    pub(super) line: usize,
-    pub(super) score: f64,
-    pub(super) text: String,
-}
-
-/// The best `count` lines that do something, each with the best score of the regions on it.
-pub(super) fn lines(scores: &Scores, count: usize) -> Vec<Suspect> {
-    let mut lines: BTreeMap<(&Arc<Path>, usize), f64> = BTreeMap::new();
-    for (region, &score) in scores.iter().filter(|(_, score)| **score > 0.0) {
-        for line in region.start.0..=region.end.0 {
-            // A block starts on the line of the condition that leads into it.
-            let score = if line == region.start.0 && line < region.end.0 {
-                INHERITED * score
-            } else {
-                score
-            };
-            let best = lines.entry((&region.file, line)).or_default();
-            *best = best.max(score);
-        }
+    let regions: BTreeSet<&Region> = failing.iter().flat_map(|run| run.keys()).collect();
+    let mut scores = Scores::new();
+    for region in regions {
+        let failed = runs_through(region, failing);
+        let passed = runs_through(region, passing);
+        let score = failed / (failing.len() as f64 * (failed + passed)).sqrt();
+        scores.insert(region.clone(), score);
     }
-    let mut lines = Vec::from_iter(lines);
-    lines.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let read = |((file, line), score): ((&Arc<Path>, usize), f64)| {
-        let text = std::fs::read_to_string(file).ok()?.lines().nth(line - 1)?.trim().to_owned();
-        let is_code =
-            text.replace("else", "").contains(char::is_alphanumeric) && !text.starts_with("//");
-        let is_signature =
-            text.split_whitespace().take(3).any(|word| word == "fn") && text.ends_with(['{', '(']);
-        (is_code && !is_signature).then(|| Suspect { file: file.clone(), line, score, text })
-    };
-    lines.into_iter().filter_map(read).take(count).collect()
+    scores
+}
+
+fn runs_through(region: &Region, runs: &[&Counts]) -> f64 {
+    runs.iter().filter(|run| run.contains_key(region)).count() as f64
 }

@@ -1,13 +1,17 @@
 //! Tables of rows, with or without outcomes.
 
-mod campaign;
+mod formula;
+mod header;
+mod line;
 mod lookup;
+mod names;
+mod print;
 mod read;
 mod results;
-mod write;
 
-pub(crate) use campaign::Campaign;
 pub(crate) use lookup::Lookup;
-pub(crate) use read::{Line, Table};
-pub(crate) use results::{IfExists, ResultsFile, ResultsOptions, read_results, write_unrun};
-pub(crate) use write::{Format, print};
+pub(crate) use print::{Format, print};
+pub(crate) use read::Table;
+pub(crate) use results::{
+    Campaign, IfExists, ResultsFile, ResultsOptions, read_results, write_unrun,
+};

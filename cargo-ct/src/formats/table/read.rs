@@ -1,205 +1,150 @@
 //! Reading a table of rows as a program or a spreadsheet has saved it.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use csv::StringRecord;
-use ct_core::{Choice, Row, Schema};
+use ct_core::{Choice, Row, Schema, Space};
 
-use super::Lookup;
+use super::header::Header;
+use super::line::{self, Line};
+use super::lookup::Lookup;
+use crate::formats::text_file;
 
-/// The header is looked for among this many records.
-const MAX_TITLE_RECORDS: usize = 50;
+const BREAKS_CONSTRAINTS: &str = "the values break the model's constraints";
 
 /// A table whose header names some of a model's factors.
 pub(crate) struct Table<'m> {
-    lookup: &'m Lookup<'m>,
+    pub(super) lookup: &'m Lookup<'m>,
     path: String,
-    /// For each factor, its column.
-    columns: Vec<Option<usize>>,
-    header: StringRecord,
-    delimiter: u8,
-    /// The records below the header that are not blank.
-    pub(crate) lines: Vec<Line>,
-}
-
-pub(crate) struct Line {
-    pub(crate) number: usize,
-    pub(crate) cells: StringRecord,
-}
-
-fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
-    let records = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes())
-        .into_records();
-    records.flatten().map(|cells| {
-        // A record's position is that of any empty lines before it.
-        let (line, byte) = cells
-            .position()
-            .map_or((1, 0), |position| (position.line() as usize, position.byte() as usize));
-        Line {
-            number: line + text[byte..].bytes().take_while(|&byte| byte == b'\n').count(),
-            cells,
-        }
-    })
+    pub(super) header: Header,
+    /// The lines below the header that are not blank.
+    pub(super) lines: Vec<Line>,
 }
 
 impl<'m> Table<'m> {
+    /// Reads the file, and finds its header.
     pub(crate) fn read(path: &Path, lookup: &'m Lookup) -> Result<Self> {
-        Self::parse(&crate::formats::text_file::read(path)?, path, lookup)
+        Self::parse(&text_file::read(path)?, path, lookup)
     }
 
-    /// The header is the record, and the delimiter the one, that names the most factors.
+    /// The same, for text that has been read from `path`.
     pub(super) fn parse(text: &str, path: &Path, lookup: &'m Lookup) -> Result<Self> {
-        let score = |line: &Line| {
-            let named: std::collections::HashSet<_> =
-                line.cells.iter().filter_map(|cell| lookup.factor(cell)).collect();
-            (named.len(), line.cells.iter().any(|cell| cell.trim().eq_ignore_ascii_case("outcome")))
-        };
-        let is_tsv =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv"));
-        let delimiters = if is_tsv { b"\t,;|" } else { b",;\t|" };
-        let starts = delimiters.iter().flat_map(|&each| {
-            lines(text, each).take(MAX_TITLE_RECORDS).map(move |line| (each, line))
-        });
-        let best = starts
-            .min_by_key(|(_, line)| std::cmp::Reverse(score(line)))
-            .filter(|(_, line)| score(line).0 > 0);
-        let path = path.display().to_string();
-        let Some((delimiter, header)) = best else {
-            bail!("{path} has no header that names the model's factors")
-        };
-
-        let mut columns = vec![None; lookup.model.factors.len()];
-        for (column, cell) in header.cells.iter().enumerate() {
-            let Some(factor) = lookup.factor(cell) else { continue };
-            // A factor may share its name with a column of results, which then comes second.
-            if columns[factor].is_some()
-                && !["outcome", "message"].contains(&&*cell.trim().to_lowercase())
-            {
-                bail!(
-                    "{path}:{}: there are two columns for `{}`",
-                    header.number,
-                    lookup.model.factors[factor].name
-                );
+        let header = Header::find(text, path, lookup)?;
+        let mut lines = Vec::new();
+        for line in line::split(text, header.delimiter) {
+            // Tables that were joined into one file repeat the header.
+            let is_header = line.cells == header.line.cells;
+            if line.number > header.line.number && !is_header && !line.is_blank() {
+                lines.push(line);
             }
-            columns[factor].get_or_insert(column);
         }
-        let is_row = |line: &Line| {
-            line.number > header.number
-                && line.cells != header.cells
-                && line.cells.iter().any(|cell| !cell.trim().is_empty())
-        };
-        let lines: Vec<Line> = lines(text, delimiter).filter(is_row).collect();
-        let holds_a_row = |cell: &str| {
-            cell.lines().skip(1).any(|line| {
-                line.matches(char::from(delimiter)).count() + 1 >= columns.len().max(2) && {
-                    line.split(char::from(delimiter)).enumerate().any(|(at, part)| {
-                        columns
-                            .iter()
-                            .position(|&column| column == Some(at))
-                            .is_some_and(|factor| lookup.find_value(factor, part).is_some())
-                    })
-                }
-            })
-        };
-        if let Some(line) = lines.iter().find(|line| line.cells.iter().any(holds_a_row)) {
-            bail!("{path}:{}: a quote is not closed, and swallows the rows below it", line.number);
-        }
-        Ok(Table { lookup, path, columns, header: header.cells, delimiter, lines })
+        let table = Table { lookup, path: path.display().to_string(), header, lines };
+        table.check_quotes()?;
+        Ok(table)
     }
 
-    /// The headings that name no factor, if some factor has no column.
-    pub(crate) fn unused_headings(&self) -> Vec<&str> {
-        let is_unused = |&(at, heading): &(usize, &str)| {
-            !self.columns.contains(&Some(at)) && !heading.trim().is_empty()
-        };
-        self.header
-            .iter()
-            .enumerate()
-            .filter(is_unused)
-            .filter(|_| self.columns.contains(&None))
-            .map(|(_, heading)| heading)
-            .collect()
+    /// Refuses a cell with rows in it, which would otherwise be lost without a word.
+    fn check_quotes(&self) -> Result<()> {
+        for line in &self.lines {
+            let mut continuations = line.cells.iter().flat_map(|cell| cell.lines().skip(1));
+            if continuations.any(|text| self.looks_like_row(text)) {
+                let place = format!("{}:{}", self.path, line.number);
+                bail!("{place}: a quote is not closed, and swallows the rows below it");
+            }
+        }
+        Ok(())
     }
 
-    /// The column of this name that is no factor's.
-    pub(crate) fn column(&self, name: &str) -> Option<usize> {
-        (0..self.header.len()).find(|&at| {
-            self.header[at].trim().eq_ignore_ascii_case(name) && !self.columns.contains(&Some(at))
+    /// Whether `text` has enough cells for a row, and some factor's value in that factor's column.
+    fn looks_like_row(&self, text: &str) -> bool {
+        let cells: Vec<&str> = text.split(char::from(self.header.delimiter)).collect();
+        if cells.len() < self.lookup.model.factors.len().max(2) {
+            return false;
+        }
+        cells.iter().enumerate().any(|(column, cell)| {
+            self.header.factor_in(column).is_some_and(|factor| self.lookup.has_value(factor, cell))
         })
     }
 
-    /// The header and the lines at these positions, with all their columns.
-    pub(crate) fn excerpt(&self, positions: &[usize]) -> Result<String> {
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(self.delimiter)
-            .flexible(true)
-            .from_writer(Vec::new());
-        for cells in
-            [&self.header].into_iter().chain(positions.iter().map(|&at| &self.lines[at].cells))
-        {
-            writer.write_record(cells)?;
+    /// Every line as a valid row.
+    pub(crate) fn rows(&self) -> Result<Vec<Row>> {
+        let mut columns = Vec::new();
+        for (factor, column) in self.lookup.model.factors.iter().zip(&self.header.factor_columns) {
+            let missing = || format!("{} has no column `{}`", self.path, factor.name);
+            columns.push(column.with_context(missing)?);
         }
-        Ok(String::from_utf8(writer.into_inner()?)?)
+        let mut space = self.lookup.model.space()?;
+        self.read_lines(|line| self.row(line, &columns, &mut space))
     }
 
-    /// `error`, said of `line`.
-    pub(crate) fn blame(&self, line: &Line, error: impl std::fmt::Display) -> anyhow::Error {
-        anyhow!("{}:{1}: in row {1}, {error}", self.path, line.number)
-    }
-
-    /// The values that `line` has. An empty cell has none, unless the empty text is a value.
-    pub(crate) fn schema(&self, line: &Line) -> Result<Schema> {
-        let cells = self
-            .columns
-            .iter()
-            .enumerate()
-            .filter_map(|(factor, column)| Some((factor, line.cells.get((*column)?)?)));
-        let cells = cells.filter(|&(factor, cell)| {
-            !cell.trim().is_empty() || self.lookup.find_value(factor, cell).is_some()
-        });
-        let choices = cells
-            .map(|(factor, cell)| Ok(Choice { factor, value: self.lookup.value(factor, cell)? }));
-        choices.collect::<Result<_>>().map_err(|error| self.blame(line, error))
+    fn row(&self, line: &Line, columns: &[usize], space: &mut Space) -> Result<Row> {
+        let mut row = Row::new();
+        for (factor, &column) in columns.iter().enumerate() {
+            row.push(self.lookup.value(factor, line.cell(column))?);
+        }
+        if !space.allows(&row) {
+            bail!(BREAKS_CONSTRAINTS);
+        }
+        Ok(row)
     }
 
     /// Every line as a part of some valid row.
     pub(crate) fn partial_rows(&self) -> Result<Vec<Schema>> {
         let mut space = self.lookup.model.space()?;
-        let mut schemas = Vec::new();
-        for line in &self.lines {
-            let schema = self.schema(line)?;
-            if !space.is_possible(&schema) {
-                return Err(self.blame(line, "the values break the model's constraints"));
-            }
-            schemas.push(schema);
-        }
-        Ok(schemas)
+        self.read_lines(|line| self.partial_row(line, &mut space))
     }
 
-    /// Every line as a valid row.
-    pub(crate) fn rows(&self) -> Result<Vec<Row>> {
-        let factors = self.columns.iter().zip(&self.lookup.model.factors);
-        let column = |(column, factor): (&Option<usize>, &ct_core::Factor)| {
-            column.with_context(|| format!("{} has no column `{}`", self.path, factor.name))
-        };
-        let (columns, mut space) =
-            (factors.map(column).collect::<Result<Vec<usize>>>()?, self.lookup.model.space()?);
-        let mut row = |line: &Line| {
-            let values = columns.iter().enumerate().map(|(factor, &column)| {
-                self.lookup.value(factor, line.cells.get(column).unwrap_or_default())
-            });
-            let row = values.collect::<Result<Row>>()?;
-            if space.allows(&row) {
-                Ok(row)
-            } else {
-                bail!("the values break the model's constraints")
+    fn partial_row(&self, line: &Line, space: &mut Space) -> Result<Schema> {
+        let mut choices = Vec::new();
+        for (factor, column) in self.header.factor_columns.iter().enumerate() {
+            let Some(cell) = column.and_then(|column| line.cells.get(column)) else { continue };
+            // An empty cell leaves its factor open, unless the empty text is a value.
+            if !cell.trim().is_empty() || self.lookup.has_value(factor, cell) {
+                choices.push(Choice { factor, value: self.lookup.value(factor, cell)? });
             }
-        };
-        self.lines.iter().map(|line| row(line).map_err(|error| self.blame(line, error))).collect()
+        }
+        let schema = Schema::from_iter(choices);
+        if !space.is_possible(&schema) {
+            bail!(BREAKS_CONSTRAINTS);
+        }
+        Ok(schema)
+    }
+
+    /// What `read` makes of each line, or its first error with the number of the line.
+    fn read_lines<T>(&self, mut read: impl FnMut(&Line) -> Result<T>) -> Result<Vec<T>> {
+        self.lines.iter().map(|line| read(line).map_err(|error| self.blame(line, error))).collect()
+    }
+
+    /// `error`, said of `line`.
+    pub(super) fn blame(&self, line: &Line, error: impl Display) -> anyhow::Error {
+        let number = line.number;
+        anyhow!("{}:{number}: in row {number}, {error}", self.path)
+    }
+
+    /// The headings that may be misspelled: those that name no factor, if some factor has no column.
+    pub(crate) fn unused_headings(&self) -> Vec<&str> {
+        let mut headings = Vec::new();
+        if self.header.factor_columns.contains(&None) {
+            for (column, heading) in self.header.line.cells.iter().enumerate() {
+                if self.header.factor_in(column).is_none() && !heading.trim().is_empty() {
+                    headings.push(heading);
+                }
+            }
+        }
+        headings
+    }
+
+    /// The header and the lines at these positions, with all their columns.
+    pub(crate) fn excerpt(&self, positions: &[usize]) -> Result<String> {
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.header.delimiter)
+            .flexible(true)
+            .from_writer(Vec::new());
+        writer.write_record(&self.header.line.cells)?;
+        for &position in positions {
+            writer.write_record(&self.lines[position].cells)?;
+        }
+        Ok(String::from_utf8(writer.into_inner()?)?)
     }
 }

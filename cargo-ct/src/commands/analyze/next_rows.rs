@@ -1,0 +1,32 @@
+//! The rows that are worth running next.
+
+use std::collections::HashSet;
+
+use ct_core::{Cause, Generator, Model, Narrowing, Row, Schema};
+use ct_driver::RunLog;
+
+/// Up to `count` rows that narrowing can ask for without knowing the outcome of any.
+pub(super) fn for_narrowing(narrowing: &mut Narrowing, count: usize) -> Vec<Row> {
+    std::iter::from_fn(|| narrowing.ask()).take(count).collect()
+}
+
+/// Up to `count` untried rows without a known cause, which cover what the results do not.
+pub(super) fn for_coverage(
+    model: &Model,
+    causes: &[Cause],
+    log: &RunLog,
+    count: usize,
+) -> Vec<Row> {
+    let mut model = model.clone();
+    for schema in causes.iter().flat_map(Cause::schemas) {
+        model.forbid(&schema);
+    }
+    let Ok(mut space) = model.space() else { return Vec::new() };
+    let covering = log.resolved_rows().filter(|row| space.allows(row));
+    model.included = covering.map(|row| Schema::of_row(row, 0..row.len())).collect();
+    // The results may have a great many rows, so no time is spent on shrinking the array.
+    let generator = Generator { effort: 0, ..Generator::default() };
+    let Ok(array) = generator.generate(&model) else { return Vec::new() };
+    let tried: HashSet<&Row> = log.records().iter().map(|record| &record.row).collect();
+    array.rows.into_iter().filter(|row| !tried.contains(row)).take(count).collect()
+}

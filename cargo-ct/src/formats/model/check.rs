@@ -1,0 +1,48 @@
+//! What can be wrong with a model in any format: it allows no row, or no row with some value.
+
+use ct_core::{Error, Model, Schema, Space};
+
+use super::parsed::ParsedModel;
+use super::source::{Located, Parsed, Source, Warnings};
+
+/// The engine's model for `parsed`, if it has any valid row.
+pub(super) fn checked_model<'t>(
+    parsed: &ParsedModel<'t>,
+    source: &Source<'t>,
+    warnings: &mut Warnings<'t>,
+) -> Parsed<'t, Model> {
+    let model = parsed.to_model();
+    let mut space = model.space().map_err(|error| locate(&error, parsed, source))?;
+    warn_of_unreachable_values(parsed, &mut space, warnings);
+    Ok(model)
+}
+
+/// Puts a contradiction at the last constraint that has a part in it, and other errors at the top.
+fn locate<'t>(error: &Error, parsed: &ParsedModel<'t>, source: &Source<'t>) -> Located<'t> {
+    let Error::Unsatisfiable { constraints } = error else {
+        return Located::new(source.text, error.to_string());
+    };
+    let places: Vec<&str> = constraints.iter().map(|&at| parsed.constraints[at].place).collect();
+    let Some(last) = places.last() else {
+        return Located::new(source.text, error.to_string());
+    };
+    let lines: Vec<String> =
+        places.iter().map(|place| source.position(place).line.to_string()).collect();
+    Located::new(last, format!("{error}; those to blame start on line {}", lines.join(", ")))
+}
+
+fn warn_of_unreachable_values<'t>(
+    parsed: &ParsedModel<'t>,
+    space: &mut Space,
+    warnings: &mut Warnings<'t>,
+) {
+    for (factor_id, factor) in parsed.factors.iter().enumerate() {
+        for (value_id, value) in (0..).zip(&factor.values) {
+            if !space.is_possible(&Schema::new([(factor_id, value_id)])) {
+                let label = value.label();
+                let message = format!("the constraints allow no row with the value `{label}`");
+                warnings.add(factor.place, message);
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What the reader of any format returns: a model, and where in the file each part of it stands.
+
+use ct_core::{Condition, Factor, Group, Model, Value};
+
+/// A model as its file has it, not yet checked.
+pub(super) struct ParsedModel<'t> {
+    pub(super) factors: Vec<ParsedFactor<'t>>,
+    pub(super) constraints: Vec<ParsedConstraint<'t>>,
+    pub(super) groups: Vec<Group>,
+    pub(super) strength: usize,
+}
+
+/// A factor, and the text that declares it.
+pub(super) struct ParsedFactor<'t> {
+    pub(super) place: &'t str,
+    pub(super) name: String,
+    pub(super) values: Vec<ParsedValue>,
+}
+
+/// A value, with all its names.
+#[derive(Clone)]
+pub(super) struct ParsedValue {
+    /// The main name, and then any aliases.
+    pub(super) names: Vec<String>,
+    pub(super) weight: u32,
+    pub(super) is_invalid: bool,
+}
+
+/// A constraint, and the text where it starts.
+pub(super) struct ParsedConstraint<'t> {
+    pub(super) place: &'t str,
+    pub(super) condition: Condition,
+}
+
+impl ParsedModel<'_> {
+    /// The same, for the engine. Factors, values and constraints keep their positions.
+    pub(super) fn to_model(&self) -> Model {
+        let mut model = Model::new(self.factors.iter().map(ParsedFactor::to_factor).collect());
+        model.constraints = self.constraints.iter().map(|each| each.condition.clone()).collect();
+        model.groups = self.groups.clone();
+        model.strength = self.strength;
+        model
+    }
+}
+
+impl ParsedFactor<'_> {
+    fn to_factor(&self) -> Factor {
+        let values = self.values.iter().map(ParsedValue::to_value).collect();
+        Factor { name: self.name.clone(), values, only_if: None }
+    }
+}
+
+impl ParsedValue {
+    /// The main name, which is the one that constraints and reports use.
+    pub(super) fn label(&self) -> &str {
+        &self.names[0]
+    }
+
+    fn to_value(&self) -> Value {
+        Value { label: self.label().to_owned(), weight: self.weight, invalid: self.is_invalid }
+    }
+}

@@ -1,0 +1,101 @@
+//! Finding a table's header, its delimiter and the column of each factor.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use ct_core::FactorId;
+
+use super::line::{self, Line};
+use super::lookup::Lookup;
+
+/// The heading of the column that says how a run ended.
+pub(super) const OUTCOME: &str = "outcome";
+
+/// The heading of the column that says how it failed.
+pub(super) const MESSAGE: &str = "message";
+
+/// The header is looked for among this many lines, which leaves room for any title above it.
+const MAX_TITLE_LINES: usize = 50;
+
+/// The line that names a table's columns.
+pub(super) struct Header {
+    pub(super) line: Line,
+    pub(super) delimiter: u8,
+    /// For each factor, its column if it has one.
+    pub(super) factor_columns: Vec<Option<usize>>,
+}
+
+/// How much a line looks like the header. The first field counts most.
+#[derive(Default, PartialEq, PartialOrd)]
+struct Likeness {
+    factors_named: usize,
+    has_outcome: bool,
+}
+
+impl Header {
+    /// The header is the line, and the delimiter the one, that names the most factors.
+    pub(super) fn find(text: &str, path: &Path, lookup: &Lookup) -> Result<Self> {
+        let mut best = None;
+        let mut best_likeness = Likeness::default();
+        for delimiter in delimiters(path) {
+            for line in line::split(text, delimiter).take(MAX_TITLE_LINES) {
+                let likeness = likeness(&line, lookup);
+                if likeness.factors_named > 0 && likeness > best_likeness {
+                    best = Some((line, delimiter));
+                    best_likeness = likeness;
+                }
+            }
+        }
+        let Some((line, delimiter)) = best else {
+            bail!("{} has no header that names the model's factors", path.display());
+        };
+        let factor_columns = factor_columns(&line, path, lookup)?;
+        Ok(Header { line, delimiter, factor_columns })
+    }
+
+    /// The factor whose values are in `column`.
+    pub(super) fn factor_in(&self, column: usize) -> Option<FactorId> {
+        self.factor_columns.iter().position(|&own| own == Some(column))
+    }
+
+    /// The column of this name that is no factor's.
+    pub(super) fn column(&self, name: &str) -> Option<usize> {
+        (0..self.line.cells.len()).find(|&column| {
+            is_heading(self.line.cell(column), name) && self.factor_in(column).is_none()
+        })
+    }
+}
+
+/// The delimiters to try. In a tie the first wins, which is the one that the extension promises.
+fn delimiters(path: &Path) -> [u8; 4] {
+    let is_tsv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv"));
+    if is_tsv { *b"\t,;|" } else { *b",;\t|" }
+}
+
+fn likeness(line: &Line, lookup: &Lookup) -> Likeness {
+    let factors: HashSet<FactorId> =
+        line.cells.iter().filter_map(|cell| lookup.factor(cell)).collect();
+    let has_outcome = line.cells.iter().any(|cell| is_heading(cell, OUTCOME));
+    Likeness { factors_named: factors.len(), has_outcome }
+}
+
+fn factor_columns(header: &Line, path: &Path, lookup: &Lookup) -> Result<Vec<Option<usize>>> {
+    let mut columns = vec![None; lookup.model.factors.len()];
+    for (column, heading) in header.cells.iter().enumerate() {
+        let Some(factor) = lookup.factor(heading) else { continue };
+        // A factor may share its name with a column of results, which then comes second.
+        let may_be_results = is_heading(heading, OUTCOME) || is_heading(heading, MESSAGE);
+        if columns[factor].is_none() {
+            columns[factor] = Some(column);
+        } else if !may_be_results {
+            let name = &lookup.model.factors[factor].name;
+            bail!("{}:{}: there are two columns for `{name}`", path.display(), header.number);
+        }
+    }
+    Ok(columns)
+}
+
+fn is_heading(cell: &str, name: &str) -> bool {
+    cell.trim().eq_ignore_ascii_case(name)
+}

@@ -1,0 +1,12 @@
+//! The results table: a column for each factor, `outcome`, `message`, and a few of ct's own.
+
+mod campaign;
+mod columns;
+mod file;
+mod read;
+mod write;
+
+pub(crate) use campaign::Campaign;
+pub(crate) use file::{IfExists, ResultsFile, ResultsOptions};
+pub(crate) use read::read_results;
+pub(crate) use write::write_unrun;
