@@ -1,171 +1,119 @@
-//! What one case does when a harness starts it.
+//! Running one case and judging it, under any harness.
 
-use std::pin::pin;
-use std::sync::atomic::Ordering;
-use std::task::{Context, Poll, Waker};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ct_core::{Kind, Outcome, Run, ValueId};
+use ct_driver::test_binary::Description;
+use ct_driver::{Job, Record};
 
-use crate::isolate::{self, Purpose};
-use crate::ledger::{Ledger, Record};
-use crate::role::{ROLE, Role};
+use crate::launch::{LAUNCH, warn};
 use crate::suite::{Case, Suite};
-use crate::{body, conclude, journal, replay, report, session};
+use crate::{body, child, folder, replay, session};
 
-/// How long a case in a process of its own may take, unless the test has a `timeout`.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10 * 60);
-
-/// Whether narrowing can wait until the process exits.
-const HAS_EXIT_HOOK: bool = cfg!(all(unix, not(miri)));
-
-/// One run of a row, with what a harness needs to show it.
-pub(crate) struct Attempt {
-    pub(crate) outcome: Outcome,
-    /// What it printed, if that was captured here.
+/// One run of a case's row.
+pub(crate) struct CaseRun {
+    pub(crate) record: Record,
+    /// What it printed, if that was in a child.
     pub(crate) output: String,
-    pub(crate) run: Run,
-    pub(crate) elapsed: Duration,
 }
 
-impl Suite {
-    /// Runs the case at this position of a function that is not async.
-    pub fn case(&'static self, at: usize) {
-        let polled = pin!(self.case_async(at)).poll(&mut Context::from_waker(Waker::noop()));
-        assert_eq!(polled, Poll::Ready(()), "only an async body waits");
-    }
+/// Runs `row` on this thread.
+pub(crate) async fn run_here(suite: &'static Suite, row: &[ValueId]) -> CaseRun {
+    let _turn = folder::take_turn(suite);
+    let start = Instant::now();
+    let outcome = body::execute(suite, row).await;
+    let run = if LAUNCH.is_for_one_test() { Run::Case } else { Run::SharedCase };
+    let record = Record { row: row.to_vec(), outcome, run, elapsed: Some(start.elapsed()) };
+    CaseRun { record, output: String::new() }
+}
 
-    /// Runs the case at this position, and panics if it fails.
-    pub async fn case_async(&'static self, at: usize) {
-        if let Some((row, reply)) = isolate::assignment() {
-            return reply.send(body::execute(self, &row).await);
-        } else if matches!(*ROLE, Role::Describe) {
-            return crate::description::print(self);
-        } else if let Err(why) = &*conclude::LEVEL {
-            fail(why);
-        }
-        if matches!(*ROLE, Role::Tests) {
-            let case = &self.cases[at];
-            let attempt = self.attempt(case.row).await;
-            let verdict = self.judge(case, &attempt);
-            show(&attempt);
-            if verdict.is_err() {
-                println!("{}", self.row_line(case.row));
-            }
-            let is_green = HAS_EXIT_HOOK || session::finish_early(self);
-            match verdict {
-                Err(why) if is_shown(&attempt) && case.known.is_none() => {
-                    std::panic::resume_unwind(Box::new(why))
-                }
-                Err(why) => fail(&why),
-                Ok(()) if !is_green => fail("no case of this function was tested"),
-                Ok(()) => {}
-            }
-        }
-        // Only the first case heeds `CT_ROW`, and outside a replay only after its own row.
-        match (at == 0).then(|| replay::requested(self)).flatten() {
-            None => {}
-            Some(Err(why)) if matches!(*ROLE, Role::Tests) => report::warn(&why),
-            Some(requested) => {
-                session::HAS_REPLAYED.store(true, Ordering::Relaxed);
-                let row = requested.unwrap_or_else(|why| fail(&why));
-                println!("replaying {}", replay::row_text(self.name(), &self.model(), &row));
-                let attempt = self.attempt(&row).await;
-                show(&attempt);
-                replay::judge(&attempt.outcome).unwrap_or_else(|why| fail(&why));
-            }
-        }
+/// Runs `row` in a process of its own.
+pub(crate) fn run_isolated(suite: &'static Suite, row: &[ValueId]) -> CaseRun {
+    let _turn = folder::take_turn(suite);
+    let job =
+        Job { row: row.to_vec(), run: Run::Case, limit: suite.time_limits().limit(Run::Case) };
+    let start = Instant::now();
+    let (attempt, run) = child::run(suite, &job);
+    let elapsed = Some(start.elapsed());
+    CaseRun {
+        record: Record { row: job.row, outcome: attempt.outcome, run, elapsed },
+        output: attempt.output,
     }
+}
 
-    async fn attempt(&'static self, row: &[ValueId]) -> Attempt {
-        if self.settings.isolate {
-            return self.attempt_alone(row);
+impl CaseRun {
+    /// Adds this run of `case` to its function's results, and says whether the case failed and why.
+    pub(crate) fn judge(&self, suite: &'static Suite, case: &Case) -> Result<(), String> {
+        if let Some(caveat) = suite.caveat
+            && case.name == suite.cases[0].name
+        {
+            warn(&format!("{}: {caveat}", suite.name()));
         }
-        let _turn = journal::take_turn(self);
-        let start = Instant::now();
-        let outcome = body::execute(self, row).await;
-        let has_own_process =
-            crate::role::ARGUMENTS.iter().filter(|argument| !argument.starts_with('-')).count()
-                == 2
-                && crate::role::ARGUMENTS.iter().any(|argument| argument == "--exact");
-        let run = if has_own_process { Run::Case } else { Run::SharedCase };
-        Attempt { outcome, output: String::new(), run, elapsed: start.elapsed() }
-    }
-
-    /// The values of a failing case, which its name may have no room for.
-    pub(crate) fn row_line(&self, row: &[ValueId]) -> String {
-        format!(
-            "row: {}",
-            ct_text::describe(&self.model(), &ct_core::Schema::of_row(row, 0..row.len()))
-        )
-    }
-
-    /// Runs a case in a process of its own.
-    pub(crate) fn attempt_alone(&'static self, row: &[ValueId]) -> Attempt {
-        isolate::run(self, row, self.timeout().unwrap_or(DEFAULT_TIMEOUT), Purpose::Case)
-    }
-
-    /// Records a case's run, and says whether the case failed and why.
-    pub(crate) fn judge(&'static self, case: &Case, attempt: &Attempt) -> Result<(), String> {
-        if let Some(caveat) = self.caveat.filter(|_| case.name == self.cases[0].name) {
-            report::warn(&format!("{}: {caveat}", self.name()));
-        }
-        let Attempt { outcome, output, run, elapsed } = attempt;
         let Some(expected) = case.known else {
-            let record = Record {
-                row: case.row.to_vec(),
-                outcome: outcome.clone(),
-                run: *run,
-                elapsed: *elapsed,
+            session::update(suite, |results| results.log.push(self.record.clone()));
+            return match &self.record.outcome {
+                Outcome::Fail(failure) => Err(failure.message.clone()),
+                _ => Ok(()),
             };
-            session::record(self, Ledger { records: vec![record], ..Ledger::default() });
-            return outcome.failure().map_or(Ok(()), |failure| Err(failure.message.clone()));
         };
-        let complaint = match outcome {
-            Outcome::Unresolved => {
-                report::warn(&format!(
-                    "{} was skipped, so its known bug was not checked",
-                    self.test_name(case)
-                ));
-                return Ok(());
-            }
-            Outcome::Fail(failure)
-                if failure.message.contains(expected) || output.contains(expected) =>
-            {
-                return Ok(());
-            }
-            Outcome::Fail(failure) => format!(
-                "a known bug failed without the expected text {expected:?}: {}",
-                failure.message
-            ),
+        if self.record.outcome == Outcome::Unresolved {
+            warn(&format!(
+                "{} was skipped, so its known bug was not checked",
+                suite.test_name(case)
+            ));
+        }
+        let verdict = self.check_known_bug(expected);
+        if let Err(why) = &verdict {
+            let complaint = format!("{}: {why}", case.name);
+            session::update(suite, |results| results.complaints.push(complaint));
+        }
+        verdict
+    }
+
+    fn check_known_bug(&self, expected: &str) -> Result<(), String> {
+        match &self.record.outcome {
+            Outcome::Unresolved => Ok(()),
             Outcome::Pass => {
-                "a known bug no longer fails; if it is fixed, remove its `known(..)`".into()
+                Err("a known bug no longer fails; if it is fixed, remove its `known(..)`".into())
             }
-        };
-        session::record(
-            self,
-            Ledger { complaints: vec![format!("{}: {complaint}", case.name)], ..Ledger::default() },
-        );
-        Err(complaint)
+            Outcome::Fail(failure) => {
+                let message = &failure.message;
+                if message.contains(expected) || self.output.contains(expected) {
+                    return Ok(());
+                }
+                Err(format!("a known bug failed without the expected text {expected:?}: {message}"))
+            }
+        }
+    }
+
+    /// Whether the panic hook has already printed all there is to say of why `case` failed.
+    pub(crate) fn speaks_for_itself(&self, case: &Case) -> bool {
+        let Outcome::Fail(failure) = &self.record.outcome else { return false };
+        let is_plain_panic = failure.kind == Kind::Panic
+            && failure.message.starts_with(&format!("panicked{}: ", failure.signature));
+        is_plain_panic && case.known.is_none()
     }
 }
 
-/// Whether the panic hook has already printed the failure, here or in a child.
-pub(crate) fn is_shown(attempt: &Attempt) -> bool {
-    let is_plain_panic = |failure: &ct_core::Failure| {
-        failure.kind == Kind::Panic
-            && failure.message.starts_with(&format!("panicked{}: ", failure.signature))
+/// The values of a failing case, which its name may have no room for.
+pub(crate) fn row_line(suite: &Suite, case: &Case) -> String {
+    format!("row: {}", ct_text::describe_row(&suite.model(), case.row))
+}
+
+/// Tells `cargo ct` what it needs in order to run the rows of `suite`.
+pub(crate) fn describe(suite: &Suite) {
+    let (file, first_line, last_line) = suite.source;
+    let cases = suite.array().iter().map(|case| (suite.test_name(case), case.row.to_vec()));
+    let description = Description {
+        name: suite.name().into(),
+        model: suite.model(),
+        cases: cases.collect(),
+        is_ignored: suite.settings.ignored,
+        is_flaky: suite.settings.flaky,
+        timeout: suite.timeout(),
+        file: file.into(),
+        lines: first_line..=last_line,
+        replay_command: replay::cargo_command(suite),
     };
-    attempt.outcome.failure().is_some_and(is_plain_panic)
-}
-
-/// Passes a child's output on to libtest's capture.
-fn show(attempt: &Attempt) {
-    print!("{}", attempt.output);
-}
-
-/// Fails the test with `why`, and without a second panic message that points into this crate.
-fn fail(why: &str) -> ! {
-    eprintln!("{why}");
-    std::panic::resume_unwind(Box::new(why.to_owned()))
+    let _ = std::io::Write::write_all(&mut std::io::stdout(), description.encode().as_bytes());
 }

@@ -23,27 +23,20 @@
 
 mod body;
 mod case;
-mod conclude;
-mod current;
-mod description;
-#[cfg(all(unix, not(miri)))]
-mod exit_hook;
-mod isolate;
-mod journal;
-mod ledger;
-mod memory;
-mod process;
+mod child;
+mod conclusion;
+mod folder;
+mod launch;
+mod libtest;
+mod nextest;
 mod replay;
-mod report;
-mod role;
+mod results;
 #[cfg(feature = "runner")]
 mod runner;
 mod session;
-mod shell;
-mod start;
 mod suite;
-mod task;
 
+pub use body::row_name;
 pub use ct_macros::Values;
 /// # Values
 ///
@@ -88,7 +81,6 @@ pub use ct_macros::combinatorial;
 /// # fn main() {}
 /// ```
 pub use ct_macros::values;
-pub use current::row_name;
 #[cfg(feature = "runner")]
 pub use runner::{Conclusion, run};
 
@@ -137,8 +129,7 @@ pub mod __private {
     pub use inventory::submit;
 
     pub use crate::body::{Verdict, assume};
-    pub use crate::replay::Origin;
-    pub use crate::suite::{Body, Case, Entry, Registration, Settings, Suite};
+    pub use crate::suite::{Body, Case, Entry, Origin, Registration, Settings, Suite};
 
     /// The value of a `flags[..]` parameter.
     pub fn collect_flags<Flags: FromIterator<Flag>, Flag, const N: usize>(
@@ -146,16 +137,4 @@ pub mod __private {
     ) -> Flags {
         flags.into_iter().flatten().collect()
     }
-}
-
-/// What `cargo-ct` shares with the test harnesses. Not part of the API.
-#[doc(hidden)]
-pub mod __shared {
-    pub use crate::conclude::rerun_limit;
-    pub use crate::description::Description;
-    pub use crate::isolate::run_row;
-    pub use crate::memory::Memory;
-    pub use crate::process::{Capture, Finished, Output, run as run_child};
-    pub use crate::report::{Report, Style};
-    pub use crate::shell::{command_line, with_variables};
 }

@@ -1,83 +1,51 @@
-//! The cases that have run in this process, and when their functions are concluded.
+//! The results that this process has collected, and concluding them.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::conclude::{Conclusion, Harness, conclude, forget_report, remember};
-use crate::journal::Journal;
-use crate::ledger::Ledger;
-use crate::start::START;
+use crate::conclusion::{self, Ending, Skips};
+use crate::nextest;
+use crate::results::Results;
 use crate::suite::Suite;
 
-type Ledgers = Vec<(&'static Suite, Ledger)>;
+/// The functions of which a case has run, in the order of their names.
+static FUNCTIONS: Mutex<Vec<(&'static Suite, Results)>> = Mutex::new(Vec::new());
 
-static LEDGERS: Mutex<Ledgers> = Mutex::new(Vec::new());
-
-/// Whether a replay has found its function.
-pub(crate) static HAS_REPLAYED: AtomicBool = AtomicBool::new(false);
-
-pub(crate) fn ledgers() -> MutexGuard<'static, Ledgers> {
-    LEDGERS.lock().unwrap_or_else(PoisonError::into_inner)
+fn functions() -> MutexGuard<'static, Vec<(&'static Suite, Results)>> {
+    FUNCTIONS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(crate) fn record(suite: &'static Suite, entries: Ledger) {
-    let mut ledgers = ledgers();
-    match ledgers.binary_search_by_key(&suite.module, |(known, _)| known.module) {
-        Ok(at) => ledgers[at].1.append(entries),
-        Err(at) => ledgers.insert(at, (suite, entries)),
+/// Lets `change` have the results of `suite`. No other case can record its own meanwhile.
+pub(crate) fn update<T>(suite: &'static Suite, change: impl FnOnce(&mut Results) -> T) -> T {
+    let mut functions = functions();
+    let position = functions.partition_point(|(other, _)| other.module < suite.module);
+    if functions.get(position).is_none_or(|(other, _)| other.module != suite.module) {
+        functions.insert(position, (suite, Results::default()));
     }
+    let (_, results) = &mut functions[position];
+    change(results)
 }
 
-/// Concludes every function that has run. Returns false if that found a failure beyond the cases'.
-pub(crate) fn finish_all(harness: Harness) -> bool {
-    let ledgers = std::mem::take(&mut *ledgers());
-    let finished =
-        ledgers.into_iter().map(|(suite, mut ledger)| finish(suite, &mut ledger, harness, true));
-    finished.filter(|is_green| !is_green).count() == 0
+/// Takes the results of every function of which a case has run.
+#[cfg(any(feature = "runner", all(unix, not(miri))))]
+pub(crate) fn take_all() -> Vec<(&'static Suite, Results)> {
+    std::mem::take(&mut *functions())
 }
 
-/// Concludes `suite` from inside one of its cases, for where there is no exit hook.
-pub(crate) fn finish_early(suite: &'static Suite) -> bool {
-    let mut ledgers = ledgers();
-    let Some((_, ledger)) = ledgers.iter_mut().find(|(known, _)| known.module == suite.module)
-    else {
-        return true;
-    };
-    finish(suite, ledger, Harness::Libtest, false)
-}
-
-fn finish(suite: &'static Suite, own: &mut Ledger, harness: Harness, is_last_chance: bool) -> bool {
-    let failed_here = own.has_failed();
-    let journal =
-        Journal::open(suite).and_then(|journal| Some((journal.exchange(own).ok()?, journal)));
-    let all = journal.as_ref().map_or(&*own, |(all, _)| all);
-    let mut rows: Vec<_> = all.cases().map(|record| &record.row).collect();
-    rows.sort();
-    let is_complete = suite.cases[..suite.array_size()]
-        .iter()
-        .all(|case| rows.binary_search_by(|row| row[..].cmp(case.row)).is_ok());
-    let is_final = is_complete || (is_last_chance && START.variable("NEXTEST_RUN_ID").is_none());
-    let keeps_report_current = all.has_failed() && START.variable("CT_REPORT").is_some();
-    if !(failed_here
-        || keeps_report_current
-        || (is_final && all.has_skipped() && !all.has_failed()))
-    {
-        if is_complete && !all.has_failed() {
-            forget_report(suite);
+/// Narrows and reports the cases in `results`, if there is anything to say, and adds the reruns.
+pub(crate) fn conclude(suite: &'static Suite, results: &mut Results, skips: Skips) -> Ending {
+    if nextest::is_running() {
+        return nextest::conclude(suite, std::mem::take(results), skips);
+    }
+    if !results.has_failed() && !results.has_skipped() {
+        if results.is_complete(suite) {
+            conclusion::forget_saved_report(suite);
         }
-        remember(suite, all, harness, &[]);
-        return true;
+        return Ending::default();
     }
-    let is_seen = failed_here || !all.has_failed();
-    let Some((all, journal)) = journal else {
-        let Conclusion { added, is_green } = conclude(suite, own, harness, is_seen);
-        own.append(added);
-        return is_green;
-    };
-    // Another process may have narrowed while this one waited.
-    let _turn = journal.lock_narrowing();
-    let all = journal.exchange(&Ledger::default()).unwrap_or(all);
-    let Conclusion { added, is_green } = conclude(suite, &all, harness, is_seen);
-    let _ = journal.exchange(&added);
-    is_green
+    let model = suite.model();
+    let (report, reruns) = conclusion::narrow(suite, &model, results, skips);
+    conclusion::save(suite, &report);
+    let reported = Vec::from_iter(conclusion::print(&report, results));
+    results.append(Results { log: reruns, reported, ..Results::default() });
+    Ending::of(&report, results)
 }

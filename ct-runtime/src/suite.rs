@@ -4,8 +4,7 @@ use std::pin::Pin;
 use std::time::Duration;
 
 use ct_core::{Level, Model, Row, ValueId};
-
-use crate::replay::Origin;
+use ct_driver::TimeLimits;
 
 /// A test function with its cases.
 pub struct Suite {
@@ -55,6 +54,18 @@ pub enum Entry {
     Supported(fn()),
     /// Only libtest can honour this attribute.
     Unsupported(&'static str),
+}
+
+/// How cargo built the test.
+pub struct Origin {
+    /// The package's name.
+    pub package: &'static str,
+    /// The folder of its manifest.
+    pub package_dir: &'static str,
+    /// The folder of its workspace.
+    pub workspace_dir: &'static str,
+    /// Cargo's subcommand, and the arguments that select the package, target, features and profile.
+    pub cargo: &'static [&'static str],
 }
 
 /// The attribute's options that matter at run time.
@@ -112,8 +123,12 @@ impl Suite {
         self.settings.timeout_ms.map(Duration::from_millis)
     }
 
-    /// How many of its cases are rows of the array.
-    pub(crate) fn array_size(&self) -> usize {
-        self.cases.iter().filter(|case| case.known.is_none()).count()
+    pub(crate) fn time_limits(&self) -> TimeLimits {
+        TimeLimits::for_test(self.timeout()).with_budget()
+    }
+
+    /// The cases that are rows of the array, and not of known bugs.
+    pub(crate) fn array(&self) -> &'static [Case] {
+        &self.cases[..self.cases.partition_point(|case| case.known.is_none())]
     }
 }

@@ -66,7 +66,10 @@ fn a_plain_test_under_the_runner_is_a_compile_error() {
     project.write("tests/own-runner.rs", &format!("{FAULTS}\nmod deep;\nct_runtime::main!();"));
     project.cargo(RUNNER).says("fn far_away` in tests").says("could not compile");
     project.write("tests/own-runner.rs", "ct_runtime::main!();\n#[test] fn plain() {}");
-    project.cargo(RUNNER).says("could not compile");
+    project
+        .cargo(RUNNER)
+        .says("would never run, because this target has `harness = false`")
+        .says("could not compile");
 }
 
 #[test]

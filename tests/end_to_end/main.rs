@@ -7,3 +7,5 @@ mod project;
 mod replay;
 mod reports;
 mod survival;
+#[cfg(unix)]
+mod whole_reports;

@@ -35,15 +35,12 @@ impl Project {
             Project { folder: Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects").join(name) };
         let _ = fs::remove_dir_all(&project.folder);
         // Nor may an earlier run's history reorder the cases.
-        let histories =
-            fs::read_dir(Path::new(env!("CARGO_TARGET_TMPDIR")).join("target/ct/history"))
-                .into_iter()
-                .flatten()
-                .flatten();
-        let is_own = |file: &fs::DirEntry| {
-            file.file_name().to_string_lossy().starts_with(&format!("{name}."))
-        };
-        histories.filter(is_own).for_each(|file| fs::remove_file(file.path()).unwrap());
+        let histories = Path::new(env!("CARGO_TARGET_TMPDIR")).join("target/ct/history");
+        for file in fs::read_dir(histories).into_iter().flatten().flatten() {
+            if file.file_name().to_string_lossy().starts_with(&format!("{name}.")) {
+                fs::remove_file(file.path()).unwrap();
+            }
+        }
         let manifest =
             manifest.replace("$CT", &format!("{:?}", Path::new(WORKSPACE).join("ct-runtime")));
         project.write(
@@ -84,13 +81,11 @@ impl Project {
     /// `program`, in this crate, with none of the variables of the run that tests it.
     pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        let is_ours = |name: &String| {
-            ["CT_", "NEXTEST", "RUST_TEST", "INSTA_"].iter().any(|prefix| name.starts_with(prefix))
-        };
-        std::env::vars()
-            .map(|(name, _)| name)
-            .filter(is_ours)
-            .for_each(|name| _ = command.env_remove(name));
+        for (name, _) in std::env::vars() {
+            if ["CT_", "NEXTEST", "RUST_TEST", "INSTA_"].iter().any(|ours| name.starts_with(ours)) {
+                command.env_remove(name);
+            }
+        }
         command
             .current_dir(&self.folder)
             .env("PWD", &self.folder)
@@ -147,6 +142,7 @@ impl Project {
 #[derive(Debug)]
 pub(crate) struct Ran {
     pub(crate) code: Option<i32>,
+    pub(crate) stdout: String,
     /// Standard output, then standard error.
     pub(crate) text: String,
     pub(crate) reports: Vec<Value>,
@@ -158,6 +154,7 @@ impl Ran {
             |entry: fs::DirEntry| serde_json::from_slice(&fs::read(entry.path()).unwrap()).unwrap();
         Ran {
             code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
             text: String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat())
                 .into_owned(),
             reports: fs::read_dir(reports).into_iter().flatten().flatten().map(read).collect(),
@@ -205,24 +202,16 @@ impl Ran {
     /// The causes of a function, sorted, each as `kind: factor=label|label factor=label`.
     #[track_caller]
     pub(crate) fn causes(&self, name: &str) -> Vec<String> {
-        let term = |(factor, labels): (&String, &Value)| {
-            let labels: Vec<&str> =
-                labels.as_array().unwrap().iter().map(|label| label.as_str().unwrap()).collect();
-            format!(" {factor}={}", labels.join("|"))
-        };
-        let cause = |cause: &Value| {
-            format!(
-                "{}:{}",
-                cause["kind"].as_str().unwrap(),
-                std::collections::BTreeSet::from_iter(
-                    cause["when"].as_object().unwrap().iter().map(term)
-                )
-                .into_iter()
-                .collect::<String>()
-            )
-        };
-        let mut causes: Vec<String> =
-            self.report(name)["causes"].as_array().unwrap().iter().map(cause).collect();
+        let mut causes = Vec::new();
+        for cause in self.report(name)["causes"].as_array().unwrap() {
+            let mut terms = Vec::new();
+            for (factor, labels) in cause["when"].as_object().unwrap() {
+                let labels: Vec<String> = serde_json::from_value(labels.clone()).unwrap();
+                terms.push(format!(" {factor}={}", labels.join("|")));
+            }
+            terms.sort();
+            causes.push(format!("{}:{}", cause["kind"].as_str().unwrap(), terms.concat()));
+        }
         causes.sort();
         causes
     }

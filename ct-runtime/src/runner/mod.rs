@@ -2,19 +2,19 @@
 
 mod arguments;
 mod order;
+mod trial;
 
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
-use ct_core::{Outcome, ValueId};
-use libtest_mimic::{Completion, Failed, Trial};
+use ct_core::{Row, ValueId};
+use ct_driver::task;
+use ct_driver::test_binary::{Role, row_text};
+use libtest_mimic::Trial;
 
-use crate::conclude::{Harness, LEVEL};
-use crate::report::warn;
-use crate::role::{ARGUMENTS, ROLE, Role};
-use crate::suite::{Case, Entry, Registration, Suite};
-use crate::{case, replay, session};
+use crate::conclusion::Skips;
+use crate::launch::{LAUNCH, warn};
+use crate::suite::{Registration, Suite};
+use crate::{case, libtest, nextest, replay, session};
 use arguments::Request;
 
 /// The exit status of a test binary whose tests failed.
@@ -59,130 +59,107 @@ pub fn run() -> Conclusion {
     let mut suites: Vec<&'static Suite> =
         inventory::iter::<Registration>().map(|entry| entry.0).collect();
     suites.sort_by_key(|suite| suite.name());
-    match *ROLE {
-        Role::Child(ref row) => serve(&suites, row),
+    match &LAUNCH.role {
+        Role::Tests => conclude(run_tests(&suites)),
+        Role::Child(row) => serve(&suites, row),
         Role::Replay => {
-            session::HAS_REPLAYED.store(true, Ordering::Relaxed);
-            let verdict = replay_row(&suites).unwrap_or_else(|| Err(replay::nothing_matched()));
-            refuse(verdict.err()).exit()
+            libtest::note_replay();
+            let verdict =
+                replay_requested(&suites).unwrap_or_else(|| Err(replay::nothing_matched()));
+            conclude(verdict.map(|()| Conclusion::default())).exit()
         }
         Role::Describe => {
-            suites.iter().for_each(|suite| crate::description::print(suite));
+            for suite in suites {
+                case::describe(suite);
+            }
             Conclusion::default().exit()
         }
-        Role::Tests => run_tests(&suites),
     }
 }
 
-fn refuse(why: Option<String>) -> Conclusion {
-    Conclusion {
-        has_other_failure: why.inspect(|why| warn(why)).is_some(),
-        ..Conclusion::default()
-    }
+/// Says what kept the tests from running, if anything did.
+fn conclude(result: Result<Conclusion, String>) -> Conclusion {
+    result.unwrap_or_else(|why| {
+        warn(&why);
+        Conclusion { has_other_failure: true, ..Conclusion::default() }
+    })
 }
 
-fn run_tests(suites: &[&'static Suite]) -> Conclusion {
+fn run_tests(suites: &[&'static Suite]) -> Result<Conclusion, String> {
     let mut request = Request::from_process();
-    if let Err(why) = &*LEVEL {
-        return refuse(Some(why.clone()));
-    } else if suites.is_empty() {
-        return refuse(Some(
-            "this binary has no `#[combinatorial]` test, so nothing was tested".into(),
-        ));
+    LAUNCH.narrowing_level()?;
+    if suites.is_empty() {
+        return Err("this binary has no `#[combinatorial]` test, so nothing was tested".into());
     }
     // nextest lists the tests in one process and runs each in another, so they must not change.
-    let cases = order::cases(suites, !request.arguments.list && !request.arguments.exact);
+    let cases = if request.arguments.list || request.arguments.exact {
+        order::as_listed(suites)
+    } else {
+        order::by_history(suites)
+    };
     let trials: Vec<Trial> =
-        cases.into_iter().map(|(suite, case)| trial(suite, case, &request)).collect();
+        cases.into_iter().map(|(suite, case)| trial::new(suite, case, &request)).collect();
     request.apply_filters(&trials);
     let counts = libtest_mimic::run(&request.arguments, trials);
-    for (name, output) in
-        std::mem::take(&mut *SUCCESSES.lock().unwrap_or_else(PoisonError::into_inner))
+    print!("{}", trial::take_passing_output());
+
+    let mut has_other_failure = conclude_functions();
+    if !request.arguments.list
+        && !nextest::is_running()
+        && let Some(Err(why)) = replay_requested(suites)
     {
-        println!("---- {name} stdout ----\n{output}");
+        warn(&why);
+        has_other_failure = true;
     }
-    let mut is_green = session::finish_all(Harness::Runner);
-    if !request.arguments.list && crate::start::START.variable("NEXTEST_RUN_ID").is_none() {
-        is_green &= !refuse(replay_row(suites).and_then(Result::err)).has_failed();
-    }
-    Conclusion {
+    Ok(Conclusion {
         passed: counts.num_passed,
         failed: counts.num_failed,
         ignored: counts.num_ignored,
-        has_other_failure: !is_green,
-    }
+        has_other_failure,
+    })
 }
 
-/// The output of the cases that passed, for `--show-output`.
-static SUCCESSES: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
-
-fn trial(suite: &'static Suite, case: &'static Case, request: &Request) -> Trial {
-    static HAS_FAILED: AtomicBool = AtomicBool::new(false);
-    let (nocapture, show_output, fails_fast) =
-        (request.arguments.nocapture, request.arguments.show_output, request.fails_fast);
-    let run = move || -> Result<Completion, Failed> {
-        if fails_fast && HAS_FAILED.load(Ordering::Relaxed) {
-            return Ok(Completion::ignored_with("an earlier case failed"));
+/// Narrows, reports and remembers each function that has run. Returns whether that fails the run.
+fn conclude_functions() -> bool {
+    let mut fails_the_run = false;
+    for (suite, mut results) in session::take_all() {
+        let ending = session::conclude(suite, &mut results, Skips::CoverAgain);
+        fails_the_run |= ending.fails_the_run;
+        if !nextest::is_running()
+            && let Some(file) = order::history_file(suite)
+        {
+            file.learn(&suite.model(), &results.log, &ending.causes);
         }
-        supported(suite)?;
-        let attempt = suite.attempt_alone(case.row);
-        let verdict = suite.judge(case, &attempt);
-        HAS_FAILED.fetch_or(verdict.is_err(), Ordering::Relaxed);
-        let output = if nocapture { "" } else { &attempt.output };
-        if nocapture {
-            print!("{}", attempt.output);
-        } else if show_output && verdict.is_ok() && !output.is_empty() {
-            SUCCESSES
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push((suite.test_name(case), output.into()));
-        }
-        match verdict {
-            Err(_) if case::is_shown(&attempt) && case.known.is_none() && !output.is_empty() => {
-                Err(format!("{}\n{}", output.trim_matches('\n'), suite.row_line(case.row)).into())
-            }
-            Err(why) => Err(format!("{output}{why}\n{}", suite.row_line(case.row)).into()),
-            Ok(()) if attempt.outcome == Outcome::Unresolved => {
-                Ok(Completion::ignored_with("an assumption does not hold"))
-            }
-            Ok(()) => Ok(Completion::Completed),
-        }
-    };
-    Trial::ignorable_test(suite.test_name(case), run).with_ignored_flag(suite.settings.ignored)
-}
-
-fn supported(suite: &Suite) -> Result<fn(), String> {
-    match suite.entry {
-        Entry::Supported(entry) => Ok(entry),
-        Entry::Unsupported(attribute) => Err(format!(
-            "the runner cannot honour `{attribute}`; move `{}` to a file without `harness = false`",
-            suite.name()
-        )),
     }
+    fails_the_run
 }
 
 /// Runs the row in `CT_ROW`, if that names one of `suites`.
-fn replay_row(suites: &[&'static Suite]) -> Option<Result<(), String>> {
-    let (suite, row) = suites.iter().find_map(|&suite| Some((suite, replay::requested(suite)?)))?;
-    Some(supported(suite).and(row).and_then(|row| {
-        println!("replaying {}", replay::row_text(suite.name(), &suite.model(), &row));
-        let attempt = suite.attempt_alone(&row);
-        print!("{}", attempt.output);
-        replay::judge(&attempt.outcome)
-            .inspect(|()| println!("test result: ok. 1 passed; 0 failed"))
-    }))
+fn replay_requested(suites: &[&'static Suite]) -> Option<Result<(), String>> {
+    suites.iter().find_map(|&suite| Some(replay_row(suite, replay::requested_row(suite)?)))
+}
+
+fn replay_row(suite: &'static Suite, row: Result<Row, String>) -> Result<(), String> {
+    trial::entry(suite)?;
+    let row = row?;
+    println!("replaying {}", row_text(suite.name(), &suite.model(), &row));
+    let run = case::run_isolated(suite, &row);
+    print!("{}", run.output);
+    replay::judge(&run.record.outcome)?;
+    println!("test result: ok. 1 passed; 0 failed");
+    Ok(())
 }
 
 /// Runs the row that the parent asked for, on a thread named and sized as libtest's would be.
 fn serve(suites: &[&'static Suite], row: &[ValueId]) -> ! {
-    let named = suites
-        .iter()
-        .map(|suite| (suite.test_name_for(row), suite))
-        .find(|(name, _)| ARGUMENTS.contains(name));
-    if let Some((name, suite)) = named
-        && let Ok(entry) = supported(suite)
-    {
-        let _ = crate::task::spawn(&name, Box::new(entry)).map(std::thread::JoinHandle::join);
+    for suite in suites {
+        let test = suite.test_name_for(row);
+        if LAUNCH.arguments.contains(&test)
+            && let Ok(entry) = trial::entry(suite)
+            && let Ok(thread) = task::spawn(&test, Box::new(entry))
+        {
+            let _ = thread.join();
+        }
     }
     std::process::exit(FAILURE.into())
 }

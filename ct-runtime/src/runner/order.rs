@@ -1,47 +1,56 @@
 //! The order in which the runner starts cases: where history expects a failure, first.
 
-use crate::journal;
+use ct_core::{Model, Row};
+use ct_driver::HistoryFile;
+
+use crate::folder;
 use crate::suite::{Case, Suite};
 
-/// Every case of `suites`, and a further one for each recent cause that no case has.
-pub(super) fn cases(
-    suites: &[&'static Suite],
-    heeds_history: bool,
-) -> Vec<(&'static Suite, &'static Case)> {
-    let mut all = Vec::new();
+/// How much of an added case's name may go to its values, as for the cases of the array.
+const SLUG_LENGTH: usize = 60;
+
+pub(super) type Cases = Vec<(&'static Suite, &'static Case)>;
+
+/// What earlier runs have shown of `suite`.
+pub(super) fn history_file(suite: &Suite) -> Option<HistoryFile> {
+    Some(HistoryFile::load(&folder::path()?, &suite.file_stem()))
+}
+
+/// Every case of `suites`, as the expansions have them.
+pub(super) fn as_listed(suites: &[&'static Suite]) -> Cases {
+    let mut cases = Cases::new();
     for &suite in suites {
-        let history = heeds_history
-            .then(|| journal::memory(suite))
-            .flatten()
-            .map(|memory| memory.history)
-            .filter(|history| !history.is_empty());
-        let Some(history) = history else {
-            all.extend(suite.cases.iter().map(|case| (false, suite, case)));
-            continue;
-        };
-        let (model, (array, known)) = (suite.model(), suite.cases.split_at(suite.array_size()));
-        for (at, row) in history
-            .arrange(&model, array.iter().map(|case| case.row.to_vec()).collect())
-            .into_iter()
-            .enumerate()
-        {
-            let is_suspect = history.is_suspect(&model, &row);
-            let added = |row: Vec<_>| Case {
-                name: format!("recent_{}_{}", at + 1, ct_text::slug(&model, &row, 60)).leak(),
-                row: row.leak(),
-                known: None,
-            };
-            all.push((
-                is_suspect,
-                suite,
-                array
-                    .iter()
-                    .find(|case| case.row == row)
-                    .unwrap_or_else(|| Box::leak(added(row).into())),
-            ));
-        }
-        all.extend(known.iter().map(|case| (false, suite, case)));
+        cases.extend(suite.cases.iter().map(|case| (suite, case)));
     }
-    all.sort_by_key(|(is_suspect, ..)| !is_suspect);
-    all.into_iter().map(|(_, suite, case)| (suite, case)).collect()
+    cases
+}
+
+/// Every case of `suites`, and a further one for each recent cause that no case has.
+pub(super) fn by_history(suites: &[&'static Suite]) -> Cases {
+    let mut suspects = Cases::new();
+    let mut others = Cases::new();
+    for &suite in suites {
+        let history = history_file(suite).map(|file| file.history).unwrap_or_default();
+        if history.is_empty() {
+            others.extend(as_listed(&[suite]));
+            continue;
+        }
+        let model = suite.model();
+        let array = suite.array();
+        let rows = history.arrange(&model, array.iter().map(|case| case.row.to_vec()).collect());
+        for (number, row) in (1..).zip(rows) {
+            let list = if history.is_suspect(&model, &row) { &mut suspects } else { &mut others };
+            let listed = array.iter().find(|case| case.row == row);
+            list.push((suite, listed.unwrap_or_else(|| added_case(&model, number, row))));
+        }
+        others.extend(suite.cases[array.len()..].iter().map(|known_bug| (suite, known_bug)));
+    }
+    suspects.extend(others);
+    suspects
+}
+
+/// It is leaked, since it lasts as long as the cases of an expansion do.
+fn added_case(model: &Model, number: usize, row: Row) -> &'static Case {
+    let name = format!("recent_{number}_{}", ct_text::slug(model, &row, SLUG_LENGTH));
+    Box::leak(Box::new(Case { name: name.leak(), row: row.leak(), known: None }))
 }

@@ -1,0 +1,82 @@
+//! What runs after libtest's last line: narrowing, and the checks that no case could make.
+
+use std::io::Write;
+use std::sync::atomic::Ordering;
+use std::sync::{LazyLock, OnceLock};
+
+use ct_driver::task::Task;
+use ct_driver::test_binary::Role;
+
+use super::HAS_REPLAYED;
+use crate::body::running;
+use crate::conclusion::Skips;
+use crate::launch::{LAUNCH, warn};
+use crate::results::Results;
+use crate::suite::Suite;
+use crate::{replay, session};
+
+/// The status with which libtest says that tests failed.
+const FAILURE: i32 = 101;
+
+// This runs before `main`, so that even a run in which no case starts gets its exit hook.
+#[used]
+#[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
+static AT_START: extern "C" fn() = at_start;
+
+/// The process that installed the hook. A forked child inherits the hook, but not the duty.
+static OWNER: OnceLock<u32> = OnceLock::new();
+
+extern "C" fn at_start() {
+    LazyLock::force(&LAUNCH);
+    OWNER.get_or_init(std::process::id);
+    // SAFETY: `at_exit` is there for as long as the process is.
+    unsafe { libc::atexit(at_exit) };
+}
+
+extern "C" fn at_exit() {
+    let is_watched = matches!(LAUNCH.role, Role::Tests | Role::Replay);
+    if OWNER.get() != Some(&std::process::id()) || !is_watched {
+        return;
+    }
+    if let Some(why) = interruption() {
+        warn(&why);
+        fail();
+    }
+    let functions = session::take_all();
+    if functions.is_empty() {
+        return;
+    }
+    // This thread's thread-locals are already destroyed, so the work needs another.
+    let work = || std::panic::catch_unwind(|| conclude_all(functions));
+    let concluded = Task::start("ct", work).map(|task| task.wait(None));
+    if !matches!(concluded, Ok(Some(Ok(true)))) {
+        fail();
+    }
+}
+
+/// Why the run did not get as far as it should have, if so.
+fn interruption() -> Option<String> {
+    if let Some(name) = running::any_function() {
+        return Some(format!(
+            "the process exited while `{name}` was running; if a case does that, add `isolate` to find out which"
+        ));
+    }
+    let has_replayed = HAS_REPLAYED.load(Ordering::Relaxed);
+    (LAUNCH.role == Role::Replay && !has_replayed).then(replay::nothing_matched)
+}
+
+/// Returns whether the exit status may stay as libtest has it.
+fn conclude_all(functions: Vec<(&'static Suite, Results)>) -> bool {
+    let mut is_green = true;
+    for (suite, mut results) in functions {
+        is_green &= !session::conclude(suite, &mut results, Skips::Report).fails_the_run;
+    }
+    is_green
+}
+
+fn fail() -> ! {
+    let _ = std::io::stdout().flush();
+    // SAFETY: it ends the process. `exit` may not be called again from its own hook.
+    unsafe { libc::_exit(FAILURE) }
+}

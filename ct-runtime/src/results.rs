@@ -1,0 +1,44 @@
+//! All that is known of one function in this run of the tests.
+
+use std::collections::BTreeSet;
+
+use ct_core::Outcome;
+use ct_driver::{Record, RunLog};
+
+use crate::suite::Suite;
+
+#[derive(Clone, Default)]
+pub(crate) struct Results {
+    pub(crate) log: RunLog,
+    /// For each case of a known bug that did not fail as it should, why.
+    pub(crate) complaints: Vec<String>,
+    /// The causes in each report that was printed, so that none is printed twice.
+    pub(crate) reported: Vec<String>,
+}
+
+impl Results {
+    pub(crate) fn has_failed(&self) -> bool {
+        !self.complaints.is_empty() || self.log.cases().any(Record::has_failed)
+    }
+
+    pub(crate) fn has_skipped(&self) -> bool {
+        self.log.cases().any(|case| case.outcome == Outcome::Unresolved)
+    }
+
+    /// Whether every row of the array has run.
+    pub(crate) fn is_complete(&self, suite: &Suite) -> bool {
+        let mut rows = BTreeSet::new();
+        for case in self.log.cases() {
+            rows.insert(&case.row[..]);
+        }
+        suite.array().iter().all(|case| rows.contains(case.row))
+    }
+
+    pub(crate) fn append(&mut self, other: Results) {
+        for record in other.log.records() {
+            self.log.push(record.clone());
+        }
+        self.complaints.extend(other.complaints);
+        self.reported.extend(other.reported);
+    }
+}

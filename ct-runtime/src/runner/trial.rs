@@ -1,0 +1,79 @@
+//! One case as a trial for libtest-mimic.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use ct_core::Outcome;
+use libtest_mimic::{Completion, Failed, Trial};
+
+use super::arguments::Request;
+use crate::case;
+use crate::suite::{Case, Entry, Suite};
+
+/// The output of the cases that passed, for `--show-output`.
+static PASSING_OUTPUT: Mutex<String> = Mutex::new(String::new());
+
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+
+/// The part of a [`Request`] that each trial needs.
+#[derive(Clone, Copy)]
+struct Flags {
+    nocapture: bool,
+    show_output: bool,
+    fails_fast: bool,
+}
+
+pub(super) fn new(suite: &'static Suite, case: &'static Case, request: &Request) -> Trial {
+    let flags = Flags {
+        nocapture: request.arguments.nocapture,
+        show_output: request.arguments.show_output,
+        fails_fast: request.fails_fast,
+    };
+    let trial = Trial::ignorable_test(suite.test_name(case), move || run(suite, case, flags));
+    trial.with_ignored_flag(suite.settings.ignored)
+}
+
+pub(super) fn take_passing_output() -> String {
+    std::mem::take(&mut *PASSING_OUTPUT.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// How to start a case of `suite`, or why the runner cannot.
+pub(super) fn entry(suite: &Suite) -> Result<fn(), String> {
+    match suite.entry {
+        Entry::Supported(entry) => Ok(entry),
+        Entry::Unsupported(attribute) => Err(format!(
+            "the runner cannot honour `{attribute}`; move `{}` to a file without `harness = false`",
+            suite.name()
+        )),
+    }
+}
+
+fn run(suite: &'static Suite, case: &Case, flags: Flags) -> Result<Completion, Failed> {
+    if flags.fails_fast && HAS_FAILED.load(Ordering::Relaxed) {
+        return Ok(Completion::ignored_with("an earlier case failed"));
+    }
+    entry(suite)?;
+    let run = case::run_isolated(suite, case.row);
+    let mut captured = run.output.as_str();
+    if flags.nocapture {
+        print!("{captured}");
+        captured = "";
+    }
+    if let Err(why) = run.judge(suite, case) {
+        HAS_FAILED.store(true, Ordering::Relaxed);
+        let story = if run.speaks_for_itself(case) && !captured.is_empty() {
+            captured.trim_matches('\n').to_owned()
+        } else {
+            format!("{captured}{why}")
+        };
+        return Err(format!("{story}\n{}", case::row_line(suite, case)).into());
+    }
+    if flags.show_output && !captured.is_empty() {
+        let section = format!("---- {} stdout ----\n{captured}\n", suite.test_name(case));
+        *PASSING_OUTPUT.lock().unwrap_or_else(PoisonError::into_inner) += &section;
+    }
+    Ok(match run.record.outcome {
+        Outcome::Unresolved => Completion::ignored_with("an assumption does not hold"),
+        _ => Completion::Completed,
+    })
+}

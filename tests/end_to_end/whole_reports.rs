@@ -1,0 +1,30 @@
+//! Reports, word for word. Their replays are quoted for a POSIX shell.
+
+use crate::project::{LIBTEST, Project, Ran};
+use crate::reports::FAULTS;
+
+/// What follows libtest's last line on standard output.
+fn reports(ran: &Ran) -> &str {
+    let (_, summary) = ran.stdout.split_once("test result: ").expect(&ran.text);
+    summary.split_once("\n\n").unwrap().1
+}
+
+#[test]
+fn causes_and_open_failures_read_as_pinned() {
+    let project = Project::new("pinned", FAULTS);
+    let ran = project.cargo(LIBTEST);
+    assert_eq!(reports(&ran), include_str!("../reports/causes.txt"));
+    let json =
+        std::fs::read_to_string(project.folder.join("reports/pinned.libtest.two_causes.json"));
+    assert_eq!(json.unwrap(), include_str!("../reports/two_causes.json"));
+
+    let ran = project.cargo_with(&[("CT_NARROW", "off")], &format!("{LIBTEST} two_causes"));
+    assert_eq!(reports(&ran), include_str!("../reports/not_narrowed.txt"));
+}
+
+#[test]
+fn pollution_and_flakiness_read_as_pinned() {
+    let project = Project::new("pinned_disturbed", include_str!("../fixtures/disturbed.rs"));
+    let ran = project.cargo(&format!("{LIBTEST} -- --test-threads 1"));
+    assert_eq!(reports(&ran), include_str!("../reports/disturbed.txt"));
+}
