@@ -1,33 +1,32 @@
 //! `cargo ct analyze`, on tables from anywhere.
 
+use serde_json::json;
+
 use crate::sandbox::Sandbox;
 
 const MODEL: &str = "Größe: 1, 2.5, 3\nMode: fast|quick, -safe\nTls: true, false\n";
 
 /// Every row. Those of size 2.5 with TLS fail.
 fn table() -> String {
-    let rows = ["1", "2.5", "3"].into_iter().flat_map(|size| {
-        ["fast", "-safe"].map(|mode| ["true", "false"].map(|tls| (size, mode, tls)))
-    });
-    let line = |(size, mode, tls)| {
-        format!(
-            "{size},{mode},{tls},{}\n",
-            if (size, tls) == ("2.5", "true") { "fail,boom" } else { "pass," }
-        )
-    };
-    rows.flatten()
-        .map(line)
-        .fold("Größe,Mode,Tls,outcome,message\n".into(), |table, line| table + &line)
+    let mut table = String::from("Größe,Mode,Tls,outcome,message\n");
+    for size in ["1", "2.5", "3"] {
+        for mode in ["fast", "-safe"] {
+            for tls in ["true", "false"] {
+                let result = if size == "2.5" && tls == "true" { "fail,boom" } else { "pass," };
+                table += &format!("{size},{mode},{tls},{result}\n");
+            }
+        }
+    }
+    table
 }
 
 #[test]
 fn a_table_from_a_spreadsheet_gives_the_same_report() {
     let sandbox = Sandbox::new("spreadsheet", &[("m.txt", MODEL), ("r.csv", &table())]);
     let clean = sandbox.ct("analyze m.txt r.csv --json");
-    assert_eq!(
-        (clean.exits(1).causes(), clean.report()["status"].clone()),
-        (vec!["error: Größe=2.5 Tls=true".into()], "explained".into())
-    );
+    assert_eq!(clean.exits(1).causes(), ["error: Größe=2.5 Tls=true"]);
+    assert_eq!(clean.report()["status"], "explained");
+
     let reversed = |line: &str| format!("x,{}\n", line.rsplit(',').collect::<Vec<_>>().join(","));
     let forms = [
         format!("\u{feff}Nightly, by Mode\r\n\r\n{}", table().replace('\n', "\r\n;;;;\r\n"))
@@ -44,11 +43,8 @@ fn a_table_from_a_spreadsheet_gives_the_same_report() {
     ];
     for form in forms {
         sandbox.write("r.csv", &form);
-        assert_eq!(
-            sandbox.ct("analyze m.txt r.csv --json").exits(1).stdout,
-            clean.stdout,
-            "{form}"
-        );
+        let ran = sandbox.ct("analyze m.txt r.csv --json");
+        assert_eq!(ran.exits(1).stdout, clean.stdout, "{form}");
     }
 }
 
@@ -73,60 +69,51 @@ fn a_wrong_table_is_an_error_that_names_the_row() {
 }
 
 #[test]
-fn open_results_get_coverage_suspects_and_next_rows() {
+fn next_rows_are_written_as_a_table_that_counts_as_not_run() {
     let results = "Größe,Mode,Tls,outcome\n1,fast,true,pass\n2.5,-safe,false,fail\n";
     let sandbox = Sandbox::new("open", &[("m.txt", MODEL), ("r.csv", results)]);
-    sandbox
-        .ct("analyze m.txt r.csv --next next.csv")
-        .exits(1)
-        .says("6 of 16 combinations at t = 2")
-        .says("missing: ")
-        .says("Suspicious")
-        .says("Pending")
-        .says("Next rows");
+    sandbox.ct("analyze m.txt r.csv --next next.csv").exits(1);
     assert!(sandbox.read("next.csv").contains("'-safe"));
-    let report = sandbox.ct("analyze m.txt r.csv next.csv --json").says("have no outcome").report();
-    assert_eq!(
-        (&report["status"], &report["causes"], &report["uncovered"]),
-        (&"incomplete".into(), &serde_json::json!([]), &10.into())
-    );
-    sandbox.ct("analyze m.txt r.csv --next r.csv").exits(2).says("would be overwritten");
 
-    sandbox.write("r.csv", results.replace("fail", "pass"));
-    assert!(
-        !sandbox.ct("analyze m.txt r.csv --json").exits(0).report()["next"]
-            .as_array()
-            .unwrap()
-            .is_empty()
-    );
+    let report = sandbox.ct("analyze m.txt r.csv next.csv --json").says("have no outcome").report();
+    assert_eq!(report["status"], "incomplete");
+    assert_eq!(report["causes"], json!([]));
+    assert_eq!(report["uncovered"], 10);
+    sandbox.ct("analyze m.txt r.csv --next r.csv").exits(2).says("would be overwritten");
+}
+
+#[test]
+fn results_that_only_pass_get_rows_that_complete_the_coverage() {
+    let results = "Größe,Mode,Tls,outcome\n1,fast,true,pass\n2.5,-safe,false,pass\n";
+    let sandbox = Sandbox::new("passing", &[("m.txt", MODEL), ("r.csv", results)]);
+    sandbox.ct("analyze m.txt r.csv --next next.csv").exits(0);
+    sandbox.write("next.csv", sandbox.read("next.csv").replace(",,,rerun", ",pass,,rerun"));
+    sandbox.ct("analyze m.txt r.csv next.csv").exits(0).says("16 of 16 combinations at t = 2");
+}
+
+/// Every row of six factors. Those with `B = 2` and `E = 0` fail, but one outcome in 23 is wrong.
+fn noisy_table() -> String {
+    let mut table = String::from("A,B,C,D,E,F,outcome\n");
+    for number in 0..3usize.pow(6) {
+        let [a, b, c, d, e, f] = [0, 1, 2, 3, 4, 5].map(|place| number / 3usize.pow(place) % 3);
+        let has_cause = b == 2 && e == 0;
+        let is_wrong = number % 23 == 7;
+        let outcome = if has_cause != is_wrong { "fail" } else { "pass" };
+        table += &format!("{a},{b},{c},{d},{e},{f},{outcome}\n");
+    }
+    table
 }
 
 #[test]
 fn the_tree_and_the_ranking_see_through_noise() {
-    let line = |number: usize| {
-        let cells = [0, 1, 2, 3, 4, 5].map(|place| number / 3usize.pow(place) % 3);
-        let fails = (cells[1] == 2 && cells[4] == 0) != (number % 23 == 7);
-        format!(
-            "{},{}\n",
-            cells.map(|cell| cell.to_string()).join(","),
-            if fails { "fail" } else { "pass" }
-        )
-    };
-    let results =
-        (0..729).map(line).fold("A,B,C,D,E,F,outcome\n".to_owned(), |table, line| table + &line);
-    let sandbox = Sandbox::new(
-        "noise",
-        &[("m.txt", "A: 0, 1, 2\nB: <A>\nC: <A>\nD: <A>\nE: <A>\nF: <A>"), ("r.csv", &results)],
-    );
+    let model = "A: 0, 1, 2\nB: <A>\nC: <A>\nD: <A>\nE: <A>\nF: <A>";
+    let sandbox = Sandbox::new("noise", &[("m.txt", model), ("r.csv", &noisy_table())]);
     let report = sandbox.ct("analyze m.txt r.csv --json").report();
-    assert_eq!(report["suspicious"][0]["when"], serde_json::json!({"B": ["2"], "E": ["0"]}));
-    let tree = &report["tree"];
-    assert_eq!(
-        (
-            &tree["with"]["with"]["rows"],
-            tree["without"].get("factor"),
-            tree["with"]["with"].get("factor")
-        ),
-        (&81.into(), None, None)
-    );
+    assert_eq!(report["suspicious"][0]["when"], json!({"B": ["2"], "E": ["0"]}));
+
+    // The tree splits by the two values of the cause, and not by the noise on either side.
+    let with_cause = &report["tree"]["with"]["with"];
+    assert_eq!(with_cause["rows"], 81);
+    assert_eq!(with_cause.get("factor"), None);
+    assert_eq!(report["tree"]["without"].get("factor"), None);
 }

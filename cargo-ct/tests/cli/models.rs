@@ -1,6 +1,11 @@
 //! Model files, through `cargo ct generate`.
 
+use serde_json::json;
+
 use crate::sandbox::{Ran, Sandbox};
+
+/// A model in which `B` and `C` are always equal.
+const TWINS: &str = "A: 1, 2, 3\nB: x, y\nC: x, y\n[B] = [C];";
 
 fn generate(name: &str, model: &str, arguments: &str) -> Ran {
     Sandbox::new(name, &[("m.txt", model)]).ct(&format!("generate m.txt {arguments}"))
@@ -33,11 +38,8 @@ fn constraints_mean_what_they_do_in_pict() {
         ("If: [0]\n[N] = 2;", &["Mac 2 [0]", "Win 2 [0]"]),
     ];
     for (rest, rows) in cases {
-        assert_eq!(
-            valid("meaning", &format!("OS: Win, Mac\nN: 2, 10\n{rest}"), ""),
-            rows,
-            "{rest}"
-        );
+        let model = format!("OS: Win, Mac\nN: 2, 10\n{rest}");
+        assert_eq!(valid("meaning", &model, ""), rows, "{rest}");
     }
     assert_eq!(valid("meaning", "A: x; X\n[A] = \"x\";", "--separator ; --case-sensitive"), ["x"]);
 }
@@ -52,22 +54,23 @@ fn aliases_rotate_weights_fill_and_sub_models_raise_the_strength() {
 
 #[test]
 fn a_file_as_editors_save_it_gives_the_same_rows() {
-    let (model, sandbox) = (
-        "# é\nGröße: klein, groß\n\nN: 1, 2\nIF [GRÖSSE] = \"Klein\" THEN [N] = 1;\n",
-        Sandbox::new("saved", &[]),
-    );
+    let model = "# é\nGröße: klein, groß\n\nN: 1, 2\nIF [GRÖSSE] = \"Klein\" THEN [N] = 1;\n";
+    let sandbox = Sandbox::new("saved", &[("m.txt", model)]);
+    let plain = sandbox.ct("generate m.txt");
+    assert_eq!(plain.exits(0).stdout.lines().count(), 4);
+
     let utf16: Vec<u8> =
         format!("\u{feff}{model}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let forms = [
-        model.into(),
         format!("\u{feff}{}", model.replace('\n', "\r\n")).into_bytes(),
         model.replace('\n', "\r").into(),
         utf16,
     ];
-    let outputs = forms.map(|bytes| {
-        (sandbox.write("m.txt", bytes), sandbox.ct("generate m.txt").exits(0).stdout.clone()).1
-    });
-    assert!(outputs.iter().all(|output| *output == outputs[0]) && outputs[0].lines().count() == 4);
+    for bytes in forms {
+        sandbox.write("m.txt", bytes);
+        assert_eq!(sandbox.ct("generate m.txt").exits(0).stdout, plain.stdout);
+    }
+
     sandbox.write("m.txt", b"A: 1\nB: gro\xdf");
     sandbox.ct("generate m.txt").exits(2).says("m.txt:2: this is not UTF-8");
 }
@@ -90,9 +93,8 @@ fn an_error_has_its_line_and_column() {
         generate("errors", &format!("A: 1, 2\nB: 1, 2\n{rest}"), "").exits(2).says(error);
     }
     generate("errors", "", "").exits(2).says("expected a parameter");
-    generate("errors", &(0..200).map(|id| format!("P{id}: 0, 1\n")).collect::<String>(), "-t 6")
-        .exits(2)
-        .says("the limit is 50000000");
+    let huge: String = (0..200).map(|id| format!("P{id}: 0, 1\n")).collect();
+    generate("errors", &huge, "-t 6").exits(2).says("the limit is 50000000");
 }
 
 #[test]
@@ -100,37 +102,32 @@ fn every_format_has_the_rows_and_keeps_text_as_text() {
     let model = "A: =1+1, -O2\nB: ~x\"y, z";
     generate("formats", model, "--format csv").says("\n'=1+1,z\n");
     generate("formats", model, "--format csv").says("\n-O2,\"~x\"\"y\"\n");
-    let (json, matrix) = (
-        generate("formats", model, "--format json").report(),
-        generate("formats", model, "--format github").report(),
-    );
-    assert!(json.as_array().unwrap().contains(&serde_json::json!({"A": "-O2", "B": "z"})));
-    assert!(
-        matrix["include"]
-            .as_array()
-            .unwrap()
-            .contains(&serde_json::json!({"A": "-O2", "B": "x\"y"}))
-    );
+    let rows = generate("formats", model, "--format json").report();
+    assert!(rows.as_array().unwrap().contains(&json!({"A": "-O2", "B": "z"})));
+    let matrix = generate("formats", model, "--format github").report();
+    let jobs = matrix["include"].as_array().unwrap();
+    assert!(jobs.contains(&json!({"A": "-O2", "B": "x\"y"})));
 }
 
 #[test]
-fn given_rows_are_completed_and_larger_arrays_are_there_for_the_asking() {
-    let sandbox = Sandbox::new(
-        "extend",
-        &[
-            ("m.txt", "A: 1, 2, 3\nB: x, y\nC: x, y\n[B] = [C];"),
-            ("old.csv", "b,A\nY,3\n,2\n"),
-            ("bad.csv", "B,C\nx,y\n"),
-        ],
-    );
-    assert!(
-        sandbox.ct("generate m.txt --extend old.csv").stdout.starts_with("A\tB\tC\n3\ty\ty\n2\t")
-    );
+fn given_rows_are_kept_and_completed() {
+    let files = [("m.txt", TWINS), ("old.csv", "b,A\nY,3\n,2\n"), ("bad.csv", "B,C\nx,y\n")];
+    let sandbox = Sandbox::new("extend", &files);
+    let rows = sandbox.ct("generate m.txt --extend old.csv").stdout;
+    assert!(rows.starts_with("A\tB\tC\n3\ty\ty\n2\t"), "{rows}");
     sandbox.ct("generate m.txt --extend bad.csv").exits(2).says("in row 2, the values break");
-    sandbox.ct("generate m.txt --locating").says("(A = 1, B = x) always comes with (A = 1, C = x)");
-    let size = |arguments| {
-        generate("larger", "A: 0, 1, 2\nB: <A>\nC: <A>\nD: <A>", arguments).stdout.lines().count()
-    };
-    assert!(size("") < size("--locating") && size("--locating") <= size("--detecting"));
-    sandbox.ct("completions bash").exits(0).says("--detecting");
+}
+
+#[test]
+fn locating_and_detecting_arrays_are_larger_and_say_what_they_cannot_tell_apart() {
+    let model = "A: 0, 1, 2\nB: <A>\nC: <A>\nD: <A>";
+    let size = |arguments| generate("larger", model, arguments).stdout.lines().count();
+    assert!(size("") < size("--locating"));
+    assert!(size("--locating") <= size("--detecting"));
+    generate("larger", TWINS, "--locating").says("(A = 1, B = x) always comes with (A = 1, C = x)");
+}
+
+#[test]
+fn completions_know_the_options() {
+    Sandbox::new("completions", &[]).ct("completions bash").exits(0).says("--detecting");
 }

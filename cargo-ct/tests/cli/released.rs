@@ -31,13 +31,17 @@ fn a_table_of_run_is_read_whole_and_resumed() {
 }
 
 #[test]
-fn a_table_of_features_is_resumed() {
+fn a_table_of_features_is_read_whole_and_resumed() {
     let table = include_str!("../released/features.tsv");
     let manifest = "[package]\nname = \"kept\"\nversion = \"1.0.0\"\nedition = \"2021\"\n\
                     [features]\na = []\nb = []\nc = [\"a\"]\n[workspace]";
     let source = "#[cfg(all(feature = \"b\", not(feature = \"a\")))]\npub use missing::Item;";
     let files = [("Cargo.toml", manifest), ("src/lib.rs", source), ("r.tsv", table)];
     let sandbox = Sandbox::new("released_features", &files);
+
+    sandbox.write("m.txt", "a: off, on\nb: <a>\nc: <a>");
+    let report = sandbox.ct("analyze m.txt r.tsv --json").report();
+    assert_eq!([&report["cases"], &report["failed"]], [4, 1]);
 
     let ran = sandbox.ct("features --json --results r.tsv --resume");
     assert_eq!(ran.exits(1).causes(), ["build: a=off b=on"]);

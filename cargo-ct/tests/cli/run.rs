@@ -2,23 +2,22 @@
 
 use crate::sandbox::{Ran, Sandbox};
 
-pub(crate) const MODEL: &str =
+const MODEL: &str =
     "Size: 1, 2, 3, 4\nText mode: it's, $(touch owned), <b>\nTls: on, off\nCache: on, off\n";
 
 /// Fails for two reasons, and logs its runs.
-pub(crate) const SCRIPT: &str = r#"echo "$1 $CT_VALUE_Text_mode $CT_VALUE_Tls $CT_VALUE_Cache" >> log
+const SCRIPT: &str = r#"echo "$1 $CT_VALUE_Text_mode $CT_VALUE_Tls $CT_VALUE_Cache" >> log
 if [ "$1" = n=3 ] && [ "$CT_VALUE_Tls" = on ]; then echo "error: <script>overflow</script> at 0x$$ with $CT_VALUE_Cache" >&2; exit 3; fi
 case "$CT_VALUE_Text_mode $CT_VALUE_Cache" in '$'*off) kill -SEGV $$;; esac
 "#;
 
-pub(crate) const CAUSES: [&str; 2] =
-    ["crash: Text mode=$(touch owned) Cache=off", "error: Size=3 Tls=on"];
+const CAUSES: [&str; 2] = ["crash: Text mode=$(touch owned) Cache=off", "error: Size=3 Tls=on"];
 
-pub(crate) fn system(name: &str) -> Sandbox {
+fn system(name: &str) -> Sandbox {
     Sandbox::new(name, &[("m.txt", MODEL), ("it.sh", SCRIPT)])
 }
 
-pub(crate) fn run(sandbox: &Sandbox, arguments: &str) -> Ran {
+fn run(sandbox: &Sandbox, arguments: &str) -> Ran {
     sandbox.ct(&format!("run m.txt --json {arguments} -- sh it.sh n={{size}}"))
 }
 
@@ -40,13 +39,10 @@ fn failures_are_narrowed_and_values_reach_no_shell() {
 fn the_cases_are_the_generated_rows() {
     let sandbox = system("cases");
     run(&sandbox, "--narrow off --seed 3");
-    let rows = sandbox
-        .ct("generate m.txt --seed 3")
-        .stdout
-        .lines()
-        .skip(1)
-        .map(|line| format!("n={}\n", line.replace('\t', " ")))
-        .collect::<String>();
+    let mut rows = String::new();
+    for line in sandbox.ct("generate m.txt --seed 3").stdout.lines().skip(1) {
+        rows += &format!("n={}\n", line.replace('\t', " "));
+    }
     assert_eq!(sandbox.read("log"), rows);
 }
 
@@ -83,10 +79,8 @@ fn one_known_failure_is_narrowed_like_a_set_of_changes() {
     let ran = sandbox.ct(&format!(
         "run m.txt --json --failing {failing} --passing c0=off -- test {{c17}}{{c150}} != onon"
     ));
-    assert_eq!(
-        (ran.causes(), ran.report()["cases"].clone()),
-        (vec!["error: c17=on c150=on".into()], 2.into())
-    );
+    assert_eq!(ran.causes(), ["error: c17=on c150=on"]);
+    assert_eq!(ran.report()["cases"], 2);
     assert_eq!(
         sandbox.ct("run m.txt --json --failing c5=on -- test {c5} = off").causes(),
         ["error: c5=on"]
@@ -99,8 +93,8 @@ fn one_known_failure_is_narrowed_like_a_set_of_changes() {
 }
 
 #[test]
-fn an_interrupted_run_is_resumed_and_no_other_file_is_touched() {
-    let sandbox = system("resume");
+fn a_results_file_is_kept_unless_it_is_resumed_or_overwritten() {
+    let sandbox = system("refuse");
     run(&sandbox, "--results r.csv");
     let whole = sandbox.read("r.csv");
     run(&sandbox, "--results r.csv").exits(2).says("r.csv exists");
@@ -112,44 +106,49 @@ fn an_interrupted_run_is_resumed_and_no_other_file_is_touched() {
     sandbox.ct("run m.txt --results r.csv --resume -- true").exits(2);
     assert_eq!(sandbox.read("r.csv"), whole);
 
-    let five_rows = whole.split_inclusive('\n').take(6).collect::<String>();
-    sandbox.write("r.csv", &whole[..five_rows.len() + 9]);
-    sandbox.write("log", "");
-    let ran = run(&sandbox, "--results r.csv --resume");
-    assert_eq!(
-        (ran.causes(), ran.report()["cases"].clone()),
-        (CAUSES.map(String::from).to_vec(), 12.into())
-    );
-    assert!(sandbox.read("r.csv").starts_with(&five_rows));
-    assert_eq!(sandbox.read("r.csv").lines().count(), 6 + sandbox.read("log").lines().count());
     run(&sandbox, "--results r.csv --overwrite --narrow off");
-    assert_eq!(sandbox.read("r.csv").lines().count(), 13);
+    assert_eq!(sandbox.read("r.csv").lines().count(), 1 + 12);
+}
+
+#[test]
+fn a_run_that_was_interrupted_within_a_line_is_resumed() {
+    let sandbox = system("resume");
+    run(&sandbox, "--results r.csv");
+    let whole = sandbox.read("r.csv");
+    let six_lines: String = whole.split_inclusive('\n').take(6).collect();
+    sandbox.write("r.csv", &whole[..six_lines.len() + 9]);
+    sandbox.write("log", "");
+
+    let ran = run(&sandbox, "--results r.csv --resume");
+    assert_eq!(ran.causes(), CAUSES);
+    assert_eq!(ran.report()["cases"], 12);
+    let resumed = sandbox.read("r.csv");
+    let added = resumed.strip_prefix(&six_lines).unwrap();
+    assert_eq!(added.lines().count(), sandbox.read("log").lines().count());
 }
 
 #[test]
 fn shards_and_rounds_of_next_rows_find_what_one_machine_does() {
     let sandbox = system("shards");
-    let mut files: Vec<String> = (1..=3).map(|shard| format!("shard{shard}.tsv")).collect();
-    (1..).zip(&files).for_each(|(shard, file)| {
-        _ = run(&sandbox, &format!("--shard {shard}/3 --narrow off --results {file}"))
-    });
+    let mut files = Vec::new();
+    for shard in 1..=3 {
+        let file = format!("shard{shard}.tsv");
+        run(&sandbox, &format!("--shard {shard}/3 --narrow off --results {file}"));
+        files.push(file);
+    }
     let ran = loop {
         let ran = sandbox.ct(&format!("analyze m.txt {} --json --next next.csv", files.join(" ")));
         if sandbox.read("next.csv").lines().count() == 1 {
             break ran;
         }
-        files.push(format!("round{}.csv", files.len()));
-        run(
-            &sandbox,
-            &format!("--rows next.csv --narrow off --results {}", files[files.len() - 1]),
-        );
+        let file = format!("round{}.csv", files.len());
+        run(&sandbox, &format!("--rows next.csv --narrow off --results {file}"));
+        files.push(file);
         assert!(files.len() < 15, "the rounds do not end");
     };
-    let report = ran.report();
-    assert_eq!(
-        (ran.causes(), &report["status"], &report["cases"]),
-        (CAUSES.map(String::from).to_vec(), &"explained".into(), &12.into())
-    );
+    assert_eq!(ran.causes(), CAUSES);
+    assert_eq!(ran.report()["status"], "explained");
+    assert_eq!(ran.report()["cases"], 12);
 }
 
 #[test]
@@ -167,7 +166,8 @@ fn history_puts_recent_causes_first_and_checks_a_fix() {
         sandbox.read("log").lines().map(String::from).collect::<Vec<_>>()
     };
     sandbox.write("bad", "");
-    let (plain, others) = (rows(""), rows("--seed 1"));
+    let plain = rows("");
+    let others = rows("--seed 1");
     let bad = others.iter().rfind(|row| !plain.contains(row)).unwrap();
     sandbox.write("bad", bad);
     rows("--seed 1");
@@ -176,10 +176,14 @@ fn history_puts_recent_causes_first_and_checks_a_fix() {
     // This array lacks the cause, so a row is added until the fix has held for a while.
     sandbox.write("bad", "");
     let fixed = rows("");
-    assert_eq!((&fixed[0], fixed.len()), (bad, plain.len() + 1));
+    assert_eq!(&fixed[0], bad);
+    assert_eq!(fixed.len(), plain.len() + 1);
     assert!(plain.iter().all(|row| fixed.contains(row)));
-    assert_eq!([rows(""), rows(""), rows("")].map(|rows| rows.len() - plain.len()), [1, 1, 0]);
+    for added in [1, 1, 0] {
+        assert_eq!(rows("").len(), plain.len() + added);
+    }
 
+    // A damaged history counts as none.
     let history =
         std::fs::read_dir(sandbox.0.join("target/ct/history")).unwrap().next().unwrap().unwrap();
     std::fs::write(history.path(), "ct history 1\n99 99999999999 3 é").unwrap();
@@ -191,11 +195,9 @@ fn the_page_keeps_values_and_messages_as_text() {
     let sandbox = system("page");
     run(&sandbox, "--html page.html");
     let page = sandbox.read("page.html");
-    assert!(
-        !page.contains("<script")
-            && !page.contains("<b>")
-            && page.contains("&lt;script&gt;overflow")
-    );
+    assert!(!page.contains("<script"));
+    assert!(!page.contains("<b>"));
+    assert!(page.contains("&lt;script&gt;overflow"));
     let places = [
         "fails when",
         "Size = 3, Tls = on: only in failures",

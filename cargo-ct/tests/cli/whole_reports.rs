@@ -9,10 +9,27 @@ fn the_reports_of_run_read_as_pinned() {
         ("", include_str!("../reports/run.txt")),
         ("--json", include_str!("../reports/run.json")),
         ("--reruns 0 --fail-fast", include_str!("../reports/run_stopped.txt")),
+        ("--reruns 0 --fail-fast --json", include_str!("../reports/run_stopped.json")),
     ];
     for (options, expected) in reports {
         // A new folder has no history, which would reorder the cases.
         assert_eq!(system("pinned_run").ct(&run_command(options)).stdout, expected);
+    }
+}
+
+#[test]
+fn the_reports_of_two_causes_read_as_pinned() {
+    let files = [
+        ("m.txt", "Size: 1, 2, 3, 4\nMode: fast, safe, dry\nTls: on, off\nCache: on, off\n"),
+        ("it.sh", include_str!("../reports/two_causes.sh")),
+    ];
+    let reports = [
+        ("", include_str!("../reports/two_causes.txt")),
+        ("--json", include_str!("../reports/two_causes.json")),
+    ];
+    for (options, expected) in reports {
+        let sandbox = Sandbox::new("pinned_two_causes", &files);
+        assert_eq!(sandbox.ct(&format!("run m.txt {options} -- sh it.sh")).stdout, expected);
     }
 }
 
