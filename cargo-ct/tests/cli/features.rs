@@ -58,14 +58,43 @@ fn a_broken_combination_is_named_once_with_its_error_and_a_replay() {
     assert_eq!(sandbox.read("Cargo.toml"), before);
 
     let quick = sandbox.ct("features --json --fail-fast check --locked");
-    assert_eq!(
-        (quick.causes(), quick.report()["failed"].clone()),
-        (vec!["build: alloc=on std=off".into()], 1.into())
-    );
+    assert_eq!(quick.causes(), ["build: alloc=on std=off"]);
+    assert_eq!(quick.report()["failed"], 1);
     assert!(quick.report()["uncovered"].as_u64() > Some(0));
     Ran::of(sandbox.ct_command("features --only a").env("GITHUB_ACTIONS", "true"))
         .exits(0)
         .says("::group::[2/2] ok: broken with a");
+}
+
+/// The error is a dependency's `compile_error!`, so none of its words are the compiler's.
+#[test]
+fn the_report_of_a_build_cause_reads_as_pinned() {
+    let rest = r#"[features]
+a = []
+b = []
+alloc = ["x/bad"]
+std = ["alloc", "x/feat"]
+default = ["std"]
+[dependencies]
+x.path = "x""#;
+    let dependency = r#"#[cfg(feature = "feat")] pub fn f() {}
+#[cfg(all(feature = "bad", not(feature = "feat")))]
+compile_error!("`bad` needs `feat`");"#;
+    let sandbox = package("pinned_build", rest, "");
+    sandbox.write("x/src/lib.rs", dependency);
+    let report = sandbox.ct("features").exits(1).stdout.replace('\\', "/");
+    assert_eq!(report, include_str!("../reports/features_build.txt"));
+}
+
+#[test]
+fn the_report_of_guards_reads_as_pinned() {
+    let source = r#"#[cfg(all(feature = "a", any(feature = "b", feature = "c")))]
+compile_error!("`a` goes alone");
+#[cfg(not(any(feature = "a", feature = "b", feature = "c")))]
+compile_error!("pick one");"#;
+    let sandbox = package("pinned_guards", &(features("a b c") + "default = [\"a\"]"), source);
+    let report = sandbox.ct("features").exits(1).stdout.replace('\\', "/");
+    assert_eq!(report, include_str!("../reports/features_guards.txt"));
 }
 
 #[test]
@@ -154,7 +183,8 @@ fn a_workspace_goes_package_by_package_under_either_resolver() {
             ],
         );
         let ran = sandbox.ct("features --workspace --json");
-        assert_eq!((ran.exits(1).causes(), ran.reports().len()), (vec!["build: a=off".into()], 2));
+        assert_eq!(ran.exits(1).causes(), ["build: a=off"]);
+        assert_eq!(ran.reports().len(), 2);
         assert_eq!(sandbox.ct("features -p m --json").causes(), ["build: a=off"]);
         sandbox.ct("features -p n").exits(2).says("no package `n`");
     }
@@ -275,10 +305,8 @@ fn a_guard_is_believed_only_as_far_as_a_build_bears_it_out() {
     // What the source does not tell, the feature alone does.
     let source = "#![cfg_attr(all(feature = \"a\", any(unix, windows)), feature(never_type))]";
     let ran = package("alone", &features("a b c d e"), source).ct("features --json --allow-guards");
-    assert_eq!(
-        (ran.exits(0).causes(), ran.report()["failed"].as_u64() <= Some(3)),
-        (vec!["nightly: a=on".into()], true)
-    );
+    assert_eq!(ran.exits(0).causes(), ["nightly: a=on"]);
+    assert!(ran.report()["failed"].as_u64().unwrap() <= 3);
     // A dependency's guard means that a feature was not forwarded, which is a bug.
     let forwarded =
         package("forwarded", "[dependencies]\nx.path = \"x\"\n[features]\na = [\"x/bad\"]", "");
@@ -300,7 +328,9 @@ fn the_manifest_declares_what_is_valid() {
         ("exclude = [[\"a\"], []]\nskip = [\"c\"]", &["a,b", "b"]),
         ("forbid = [[\"a\", \"!b\"]]\n[workspace.metadata.ct]\nskip = [\"c\"]", &["", "a,b", "b"]),
     ];
-    cases.iter().for_each(|(table, valid)| assert_eq!(all(&with(table), ""), *valid, "{table}"));
+    for (table, valid) in cases {
+        assert_eq!(all(&with(table), ""), valid, "{table}");
+    }
     with("Skip = []").ct("features").exits(2).says("`Skip` is no key; did you mean `skip`?");
     with("skip = [\"A\"]").ct("features").exits(2).says("no feature `A`; did you mean `a`?");
     with("skip = \"a\"").ct("features").exits(2).says("must be a list");
@@ -313,22 +343,13 @@ fn the_manifest_declares_what_is_valid() {
 #[test]
 fn shards_and_the_matrix_hold_the_plan() {
     let sandbox = package("sharded", &features("a b c d e"), "");
-    let (whole, shards) = (
-        plan(&sandbox, ""),
-        [1, 2, 3].map(|number| plan(&sandbox, &format!("--shard {number}/3"))).concat(),
-    );
-    assert_eq!(
-        (BTreeSet::from_iter(&shards), shards.len()),
-        (BTreeSet::from_iter(&whole), whole.len())
-    );
+    let whole = plan(&sandbox, "");
+    let shards = [1, 2, 3].map(|number| plan(&sandbox, &format!("--shard {number}/3"))).concat();
+    assert_eq!(BTreeSet::from_iter(&shards), BTreeSet::from_iter(&whole));
+    assert_eq!(shards.len(), whole.len());
+
     let matrix = sandbox.ct("features --format github").report();
-    assert_eq!(
-        matrix["include"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|job| job["features"].as_str().unwrap())
-            .collect::<Vec<_>>(),
-        whole
-    );
+    let jobs = matrix["include"].as_array().unwrap();
+    let in_matrix: Vec<&str> = jobs.iter().map(|job| job["features"].as_str().unwrap()).collect();
+    assert_eq!(in_matrix, whole);
 }

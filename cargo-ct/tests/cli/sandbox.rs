@@ -13,7 +13,9 @@ impl Sandbox {
         let sandbox = Sandbox(Path::new(env!("CARGO_TARGET_TMPDIR")).join("cli").join(name));
         let _ = fs::remove_dir_all(&sandbox.0);
         fs::create_dir_all(&sandbox.0).unwrap();
-        files.iter().for_each(|(path, text)| sandbox.write(path, text));
+        for (path, text) in files {
+            sandbox.write(path, text);
+        }
         sandbox
     }
 
@@ -29,13 +31,12 @@ impl Sandbox {
 
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        let is_ours = |name: &String| {
-            ["CT_", "NEXTEST", "GITHUB_"].iter().any(|prefix| name.starts_with(prefix))
-        };
-        std::env::vars()
-            .map(|(name, _)| name)
-            .filter(is_ours)
-            .for_each(|name| _ = command.env_remove(name));
+        // Whatever runs these tests must not steer the command.
+        for (name, _) in std::env::vars() {
+            if ["CT_", "NEXTEST", "GITHUB_"].iter().any(|prefix| name.starts_with(prefix)) {
+                command.env_remove(name);
+            }
+        }
         command.current_dir(&self.0).env("CARGO_TARGET_DIR", self.0.join("target"));
         command.envs([("CARGO_NET_OFFLINE", "true"), ("RUST_BACKTRACE", "0")]);
         command
@@ -103,25 +104,20 @@ impl Ran {
 
     /// The causes of all reports, sorted, each as `kind: factor=label|label factor=label`.
     pub(crate) fn causes(&self) -> Vec<String> {
-        let term = |(factor, labels): (&String, &Value)| {
-            let labels: Vec<&str> =
-                labels.as_array().unwrap().iter().map(|label| label.as_str().unwrap()).collect();
-            format!(" {factor}={}", labels.join("|"))
-        };
-        let cause = |cause: &Value| {
-            format!(
-                "{}:{}",
-                cause["kind"].as_str().unwrap(),
-                cause["when"].as_object().unwrap().iter().map(term).collect::<String>()
-            )
-        };
-        let mut causes: Vec<String> = self
-            .reports()
-            .iter()
-            .flat_map(|report| report["causes"].as_array().unwrap())
-            .map(cause)
-            .collect();
+        let mut causes = Vec::new();
+        for report in self.reports() {
+            causes.extend(report["causes"].as_array().unwrap().iter().map(cause_text));
+        }
         causes.sort();
         causes
     }
+}
+
+fn cause_text(cause: &Value) -> String {
+    let mut text = format!("{}:", cause["kind"].as_str().unwrap());
+    for (factor, labels) in cause["when"].as_object().unwrap() {
+        let labels: Vec<String> = serde_json::from_value(labels.clone()).unwrap();
+        text += &format!(" {factor}={}", labels.join("|"));
+    }
+    text
 }
