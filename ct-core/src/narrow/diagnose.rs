@@ -112,10 +112,9 @@ impl Knowledge {
                 || open.iter().filter(|other| best.factors.iter().all(|&id| other.row[id] == origin.row[id])).count() > 1)
         {
             let schema = Schema::of_row(&origin.row, best.factors.iter().copied());
-            self.theory.accept(
-                &self.model,
-                Hypothesis { schema, signatures: vec![signature], is_guess: false },
-            );
+            let hypothesis = Hypothesis { schema, signatures: vec![signature], is_guess: false };
+            let hypothesis = self.with_needed_invalid(hypothesis, origin);
+            self.theory.accept(&self.model, hypothesis);
         }
     }
 
@@ -136,6 +135,10 @@ impl Knowledge {
                     .iter()
                     .all(|choice| self.evidence.clears(&other.without(choice.factor)))
             };
+            // Without its invalid value, a cause could not be checked in the rows that have it.
+            let invalid = own.choices().iter().find(|&&choice| self.model.value(choice).invalid);
+            let keeps_invalid =
+                |other: &Schema| invalid.is_none_or(|choice| other.choices().contains(choice));
             let is_plainer = |other: &Schema| {
                 let [other, own] = [other, own].map(|each| {
                     (
@@ -145,11 +148,15 @@ impl Knowledge {
                 });
                 other < own
             };
-            if let Some(plainer) = self
-                .alternatives(own, space)
-                .into_iter()
-                .find(|other| is_plainer(other) && is_minimal(other))
-            {
+            // A row with an invalid value can pass although it has another fault, and `space` has
+            // no such row. So an equivalent schema may still be in a row that passed.
+            let is_better = |other: &Schema| {
+                is_plainer(other)
+                    && keeps_invalid(other)
+                    && is_minimal(other)
+                    && !self.evidence.clears(other)
+            };
+            if let Some(plainer) = self.alternatives(own, space).into_iter().find(is_better) {
                 self.theory.0[at].schema = plainer;
             }
         }

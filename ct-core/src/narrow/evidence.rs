@@ -52,7 +52,8 @@ pub(super) struct Trial {
     /// The judgement of its run in a shared process, if it had one.
     shared: Option<Judgement>,
     signature: Signature,
-    invalid: Option<Choice>,
+    /// Its invalid value, if it has one.
+    pub(super) invalid: Option<Choice>,
 }
 
 impl Trial {

@@ -101,13 +101,37 @@ impl Knowledge {
             }
             _ => {
                 let is_guess = candidates[0].probability < 0.5 && self.is_stalled(open);
-                running.is_empty().then_some(Step::Accept(Hypothesis {
-                    schema: best,
-                    signatures: vec![signature],
-                    is_guess,
-                }))
+                if !running.is_empty() {
+                    return None;
+                }
+                let hypothesis = Hypothesis { schema: best, signatures: vec![signature], is_guess };
+                Some(Step::Accept(self.with_needed_invalid(hypothesis, origin)))
             }
         }
+    }
+
+    /// `hypothesis`, with the invalid value of `origin` added if it has no row without one.
+    ///
+    /// The checks of a cause leave out the invalid values that it does not name. If the constraints,
+    /// or the other causes, leave it only such rows, it could never be checked.
+    pub(super) fn with_needed_invalid(&self, hypothesis: Hypothesis, origin: &Trial) -> Hypothesis {
+        let Some(invalid) = origin.invalid else { return hypothesis };
+        let is_named = hypothesis.schema.value(invalid.factor).is_some();
+        if is_named
+            || !hypothesis.is_fault()
+            || self.theory.solver_with(&self.model, &hypothesis).is_some()
+        {
+            return hypothesis;
+        }
+        // Some of its values may only have stood in for the invalid one.
+        let mut schema = hypothesis.schema.with(invalid);
+        for choice in hypothesis.schema.choices() {
+            let shorter = schema.without(choice.factor);
+            if !self.evidence.clears(&shorter) {
+                schema = shorter;
+            }
+        }
+        Hypothesis { schema, ..hypothesis }
     }
 
     /// Whether the latest reruns all said nothing about these rows, as when something masks them.

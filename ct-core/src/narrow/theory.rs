@@ -86,16 +86,18 @@ impl Theory {
         self.0.len() < before
     }
 
-    /// Adds a hypothesis, and drops any fault that is now only the overlap of others.
+    /// Adds a hypothesis, and drops any fault that is now only the overlap of others. Rows with an
+    /// invalid value that the fault does not name do not keep it, since it cannot be checked there.
     pub(super) fn accept(&mut self, model: &Model, hypothesis: Hypothesis) {
         let is_fault = hypothesis.is_fault();
         self.0.push(hypothesis);
         for at in (0..self.0.len() - 1).rev() {
             let others = self.faults().filter(|other| **other != self.0[at]);
-            let mut rules = model.rules();
-            rules.extend(others.map(|other| !Condition::contains(&other.schema)));
-            rules.push(Condition::contains(&self.0[at].schema));
-            if is_fault && self.0[at].is_fault() && Solver::new(&model.levels(), &rules).is_none() {
+            let schema = &self.0[at].schema;
+            let mut conditions: Vec<Condition> =
+                others.map(|other| !Condition::contains(&other.schema)).collect();
+            conditions.push(Condition::contains(schema));
+            if is_fault && self.0[at].is_fault() && solver(model, schema, conditions).is_none() {
                 self.0.remove(at);
             }
         }

@@ -3,6 +3,7 @@
 #[cfg(feature = "classics")]
 mod classics;
 mod conditional;
+mod constrained_conditional;
 mod generation;
 mod hard_cases;
 mod narrowing;
