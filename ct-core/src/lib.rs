@@ -66,7 +66,8 @@
 //! # Conditional factors and invalid values
 //!
 //! Some factors matter only in some rows, as a level matters only to a codec that compresses. Where
-//! [`Factor::only_if`] is false, the factor has its first value and covers nothing.
+//! [`Factor::only_if`] is false, the factor covers nothing, and has the first value that the
+//! constraints allow.
 //!
 //! A [`Value::invalid`] is an input that should be rejected. One rejection would hide another, so a
 //! row has at most one. Such a row covers only the combinations that have that value.

@@ -28,7 +28,8 @@ pub struct Factor {
     pub name: String,
     /// What it can be.
     pub values: Vec<Value>,
-    /// Where this is false, the factor takes its first value, covers nothing and is in no cause.
+    /// Where this is false, the factor covers nothing and is in no cause. It then takes the first
+    /// value that the constraints allow.
     pub only_if: Option<Condition>,
 }
 

@@ -4,6 +4,7 @@
 
 mod condition;
 mod factor;
+mod idle;
 mod schema;
 mod validate;
 
@@ -118,7 +119,7 @@ impl Model {
         let mut rules = self.constraints.clone();
         for (id, factor) in self.factors.iter().enumerate() {
             if let Some(is_active) = &factor.only_if {
-                rules.push(is_active.clone() | Condition::is(id, 0));
+                rules.push(is_active.clone() | self.has_idle_value(id));
             }
         }
         rules.push(Condition::at_most_one(&self.invalid_tests()));

@@ -46,34 +46,48 @@ impl Rule {
         }
     }
 
-    /// Whether `row` satisfies the rule. `truths` is scratch space for one flag a gate.
-    pub(super) fn holds(&self, row: &[ValueId], truths: &mut [bool]) -> bool {
-        let mut at = 0;
-        let mut gates = &*self.gates;
-        while let [gate, later @ ..] = gates {
-            // "And" is true, and "or" false, until one part says otherwise.
-            let undecided = matches!(gate.operator, Operator::And);
-            let mut truth = undecided;
-            let mut tests = &*gate.tests;
-            while truth == undecided
-                && let [test, rest @ ..] = tests
-            {
-                truth = test.passes[row[test.factor] as usize];
-                tests = rest;
-            }
-            let mut parts = &*gate.gates;
-            while truth == undecided
-                && let [part, rest @ ..] = parts
-            {
-                truth = truths[*part];
-                parts = rest;
-            }
-            truths[at] = truth;
-            at += 1;
-            gates = later;
-        }
-        truths[at - 1]
+    /// Whether `row` satisfies the rule.
+    #[inline(always)]
+    fn holds(&self, row: &[ValueId], memo: &mut Memo) -> bool {
+        memo.evaluation += 1;
+        self.gate_holds(self.gates.len() - 1, row, memo)
     }
+
+    /// It looks only at the parts that decide, which in a decision diagram are those of one path.
+    fn gate_holds(&self, position: usize, row: &[ValueId], memo: &mut Memo) -> bool {
+        let gate = &self.gates[position];
+        // "And" is true, and "or" false, until one part says otherwise.
+        let undecided = matches!(gate.operator, Operator::And);
+        let mut tests = &*gate.tests;
+        while let [test, rest @ ..] = tests {
+            if test.passes[row[test.factor] as usize] != undecided {
+                return !undecided;
+            }
+            tests = rest;
+        }
+        let mut parts = &*gate.gates;
+        while let [part, rest @ ..] = parts {
+            if memo.evaluated_in[*part] != memo.evaluation {
+                memo.evaluated_in[*part] = memo.evaluation;
+                memo.truths[*part] = self.gate_holds(*part, row, memo);
+            }
+            if memo.truths[*part] != undecided {
+                return !undecided;
+            }
+            parts = rest;
+        }
+        undecided
+    }
+}
+
+/// The truths of the gates that one evaluation has met, since several gates may share a part.
+#[derive(Clone)]
+struct Memo {
+    /// How many evaluations there have been.
+    evaluation: u64,
+    /// For each gate, the latest evaluation that met it. A new one thus forgets all.
+    evaluated_in: Box<[u64]>,
+    truths: Box<[bool]>,
 }
 
 /// Rules, with an index of those that each choice can break. A rule is named by its position.
@@ -83,8 +97,7 @@ pub(super) struct RuleSet {
     /// For each factor and value, the rules with a test that it fails. A rule has no negations, so
     /// changing a cell to that value can break no other.
     at_risk: Box<[Box<[Vec<usize>]>]>,
-    /// Scratch space for [`Rule::holds`].
-    truths: Box<[bool]>,
+    memo: Memo,
     /// Gates evaluated after changes so far, as a measure of cost.
     pub(super) work: u64,
 }
@@ -103,7 +116,12 @@ impl RuleSet {
             }
         }
         let most_gates = rules.iter().map(|rule| rule.gates.len()).max().unwrap_or(0);
-        RuleSet { rules: rules.into(), at_risk, truths: vec![false; most_gates].into(), work: 0 }
+        let memo = Memo {
+            evaluation: 0,
+            evaluated_in: vec![0; most_gates].into(),
+            truths: vec![false; most_gates].into(),
+        };
+        RuleSet { rules: rules.into(), at_risk, memo, work: 0 }
     }
 
     /// The rules that changing a cell to `choice` may break.
@@ -114,11 +132,11 @@ impl RuleSet {
 
     #[inline(always)]
     pub(super) fn holds(&mut self, rule: usize, row: &[ValueId]) -> bool {
-        self.rules[rule].holds(row, &mut self.truths)
+        self.rules[rule].holds(row, &mut self.memo)
     }
 
     pub(super) fn all_hold(&mut self, row: &[ValueId]) -> bool {
-        self.rules.iter().all(|rule| rule.holds(row, &mut self.truths))
+        self.rules.iter().all(|rule| rule.holds(row, &mut self.memo))
     }
 
     /// The first rule that `row` breaks, of those that its cell for `factor` puts at risk.
@@ -127,7 +145,7 @@ impl RuleSet {
         while let [id, rest @ ..] = ids {
             let rule = &self.rules[*id];
             self.work += rule.gates.len() as u64;
-            if !rule.holds(row, &mut self.truths) {
+            if !rule.holds(row, &mut self.memo) {
                 return Some(*id);
             }
             ids = rest;
@@ -146,7 +164,7 @@ impl RuleSet {
         while let [id, rest @ ..] = ids {
             let rule = &self.rules[*id];
             self.work += rule.gates.len() as u64;
-            if !rule.holds(row, &mut self.truths) {
+            if !rule.holds(row, &mut self.memo) {
                 broken.push(*id);
             }
             ids = rest;

@@ -4,12 +4,13 @@
 //!
 //! - A factor with `only_if` gets one more value, *inactive*, which no wanted tuple has. If `level`
 //!   is 1 or 9 and counts only if `codec = zip`, the model's row `raw, 1` is *encoded* as
-//!   `raw, inactive`. It then covers nothing of `level = 1`.
+//!   `raw, inactive`. It then covers nothing of `level = 1`. If constraints can make it idle at
+//!   other values too, each has an inactive value of its own.
 //! - Rows without and with an invalid value form two *parts*, each with its own constraints. The
 //!   second part wants only the tuples that have an invalid value.
 
 use std::cmp::Reverse;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use super::layer::{Layer, Scratch};
 use super::list::TupleList;
@@ -44,9 +45,29 @@ pub(crate) struct Part {
 #[derive(Clone)]
 struct Conditional {
     factor: FactorId,
-    /// The value that it is given where it does not count.
-    inactive: ValueId,
+    /// The values that it can have where it does not count.
+    idle: Vec<ValueId>,
+    /// The inactive value that stands for the first of those. The others' follow it.
+    first_inactive: ValueId,
     only_if: Condition,
+}
+
+impl Conditional {
+    fn inactive_values(&self) -> Range<ValueId> {
+        self.first_inactive..self.first_inactive + self.idle.len() as ValueId
+    }
+}
+
+/// The values that `factor` has in some valid row where it does not count, and its first in any case.
+fn idle_values(model: &Model, factor: FactorId, only_if: &Condition) -> Vec<ValueId> {
+    let (_, mut values) = model.idle_candidates(factor);
+    if values.len() > 1 {
+        let mut rules = model.rules();
+        rules.push(!only_if.clone());
+        let Some(mut solver) = Solver::new(&model.levels(), &rules) else { return vec![0] };
+        values.retain(|&value| value == 0 || solver.is_possible(&[Choice { factor, value }]));
+    }
+    values
 }
 
 /// Which rows a part has.
@@ -63,9 +84,10 @@ impl Requirements {
         let mut conditionals = Vec::new();
         for (factor, declared) in model.factors.iter().enumerate() {
             if let Some(only_if) = declared.only_if.clone() {
-                let inactive = levels[factor] as ValueId;
-                conditionals.push(Conditional { factor, inactive, only_if });
-                levels[factor] += 1;
+                let idle = idle_values(model, factor, &only_if);
+                let first_inactive = levels[factor] as ValueId;
+                levels[factor] += idle.len();
+                conditionals.push(Conditional { factor, idle, first_inactive, only_if });
             }
         }
         let mut order: Vec<FactorId> = (0..levels.len()).collect();
@@ -99,7 +121,7 @@ impl Requirements {
         let mut rules: Vec<Condition> =
             model.rules().iter().map(|rule| self.encode_condition(rule)).collect();
         for conditional in &self.conditionals {
-            let is_inactive = Condition::is(conditional.factor, conditional.inactive);
+            let is_inactive = Condition::one_of(conditional.factor, conditional.inactive_values());
             let only_if = self.encode_condition(&conditional.only_if);
             rules.push(is_inactive.clone() | only_if.clone());
             rules.push(!(is_inactive & only_if));
@@ -107,16 +129,18 @@ impl Requirements {
         rules
     }
 
-    /// `condition` with an inactive factor read as having its first value.
+    /// `condition` with an inactive factor read as having its idle value.
     fn encode_condition(&self, condition: &Condition) -> Condition {
         if self.conditionals.is_empty() {
             return condition.clone();
         }
         condition.rewrite(|factor, mut values| {
-            if values.contains(&0)
-                && let Some(conditional) = self.conditionals.iter().find(|c| c.factor == factor)
-            {
-                values.push(conditional.inactive);
+            if let Some(conditional) = self.conditionals.iter().find(|c| c.factor == factor) {
+                for (idle, inactive) in conditional.idle.iter().zip(conditional.inactive_values()) {
+                    if values.contains(idle) {
+                        values.push(inactive);
+                    }
+                }
             }
             Condition::one_of(factor, values)
         })
@@ -127,7 +151,10 @@ impl Requirements {
         let mut encoded = row.to_vec();
         for conditional in &self.conditionals {
             if !conditional.only_if.holds(row) {
-                encoded[conditional.factor] = conditional.inactive;
+                let position =
+                    conditional.idle.iter().position(|&idle| idle == row[conditional.factor]);
+                encoded[conditional.factor] =
+                    conditional.first_inactive + position.unwrap_or(0) as ValueId;
             }
         }
         encoded
@@ -136,8 +163,9 @@ impl Requirements {
     /// A row of a part as the model sees it.
     pub(crate) fn decode(&self, mut row: Row) -> Row {
         for conditional in &self.conditionals {
-            if row[conditional.factor] == conditional.inactive {
-                row[conditional.factor] = 0;
+            if let Some(position) = row[conditional.factor].checked_sub(conditional.first_inactive)
+            {
+                row[conditional.factor] = conditional.idle[usize::from(position)];
             }
         }
         row
@@ -156,7 +184,7 @@ impl Requirements {
                 return (at, schema.clone());
             }
         }
-        // It gives the first value of a factor that cannot count beside the rest.
+        // It gives the idle value of a factor that cannot count beside the rest.
         let encoded = self.encode(valid_row);
         let part = self.part_of(&encoded).expect("every valid row is in a part");
         let factors = schema.choices().iter().map(|choice| choice.factor);
@@ -277,7 +305,7 @@ fn waived_tuples(model: &Model, layer: &Layer, earlier: &[Layer], kind: PartKind
         return waived;
     }
     let is_inactive =
-        |choice: &Choice| choice.value as usize == model.factors[choice.factor].values.len();
+        |choice: &Choice| choice.value as usize >= model.factors[choice.factor].values.len();
     let is_invalid = |choice: &Choice| model.value(*choice).invalid;
     let needs_invalid = kind == PartKind::WithInvalid;
 

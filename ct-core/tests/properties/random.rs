@@ -111,9 +111,16 @@ pub(crate) fn valid_rows(model: &Model) -> Vec<Row> {
             .flat_map(|row| (0..count as ValueId).map(move |value| [&row[..], &[value]].concat()))
             .collect();
     }
+    let is_allowed = |row: &Row| model.constraints.iter().all(|rule| rule.holds(row));
+    // A factor that does not count has the first value that the constraints allow, and no invalid one.
+    let is_idle = |row: &Row, factor: usize| {
+        let mut values = model.factors[factor].values_where(|value| !value.invalid).into_iter();
+        values.find(|&value| is_allowed(&[&row[..factor], &[value], &row[factor + 1..]].concat()))
+            == Some(row[factor])
+    };
     rows.retain(|row| {
-        model.constraints.iter().all(|rule| rule.holds(row))
-            && (0..row.len()).all(|factor| row[factor] == 0 || model.is_active(factor, row))
+        is_allowed(row)
+            && (0..row.len()).all(|factor| model.is_active(factor, row) || is_idle(row, factor))
             && invalid_factors(model, row).len() <= 1
     });
     rows
