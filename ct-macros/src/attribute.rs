@@ -3,45 +3,83 @@
 //! When `resolve` needs something that tokens cannot tell, the expansion is a query: it has the
 //! compiler call `__resume!` with the test's tokens, the answers so far and one more. The steps then
 //! start over. When nothing is left to ask, they reach the end and the tests are written.
+//!
+//! The compiler cannot say that a module lacks a name while a macro there waits to expand. So no
+//! query stands in the user's module. The two parts of the expansion each ask for themselves, one
+//! in the module of the cases, and one in the block of the static.
 
 use proc_macro2::{Group, TokenStream};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{ItemFn, Result};
 
-use crate::compiler::harness;
+use crate::compiler::{imports, lost_tests};
+use crate::expand::body::{self, Placement};
+use crate::expand::{Part, Test, query};
 use crate::parse::args::Args;
 use crate::parse::function::Function;
 use crate::plan::Plan;
-use crate::resolve::query::{Answers, Stop};
+use crate::resolve::query::{Answers, Query, Stop};
 use crate::{error, expand, resolve, source};
 
-/// The function itself, and a module of its name for the tests. Even after a mistake the function
-/// is there, so that the mistake gives one message.
+/// What the steps start from.
+struct State {
+    /// The path of what expansions use of `ct-runtime`.
+    private: TokenStream,
+    args: TokenStream,
+    /// It has its statements only if they are to be written later.
+    item: ItemFn,
+    answers: Vec<Group>,
+}
+
+/// The function itself, and its tests. Even after a mistake the function is there, so that the
+/// mistake gives one message.
 pub(crate) fn start(args: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    if lost_tests::is_probing() {
+        return Ok(TokenStream::new());
+    }
     let mut item: ItemFn = match syn::parse2(item.clone()) {
         Ok(item) => item,
         Err(why) if source::mentions(&item, &|word| word == "fn") => return Err(why),
         Err(_) => return Err(error::at_call_site("`#[combinatorial]` goes on a function")),
     };
-    let body = expand::body::function(item.clone());
-    let lost_tests = harness::refuse_lost_tests();
-
-    // Every query carries the function along, and no step reads its statements.
-    item.block.stmts.clear();
-    let tests = run_steps(args, &item, Vec::new()).unwrap_or_else(syn::Error::into_compile_error);
-    let module = expand::module(&item.sig.ident, &tests);
-    Ok(quote!(#body #lost_tests #module))
+    body::drop_builtin_test(&mut item);
+    let Some(private) = imports::private() else { return Ok(expand::outline(&item)) };
+    let mut output = lost_tests::refuse();
+    if Placement::of(&item) == Placement::Shared {
+        output.extend(body::function(&item));
+        // Every query carries the function along.
+        item.block.stmts.clear();
+    }
+    let state = State { private, args, item, answers: Vec::new() };
+    output.extend(match state.run(&[Part::Cases, Part::Suite]) {
+        Ok(parts) => expand::frame(&state.item, &state.private, &parts[0], &parts[1]),
+        Err(Stop::Query(query)) => {
+            let cases = state.ask(&query, Part::Cases);
+            let suite = state.ask(&query, Part::Suite);
+            expand::frame(&state.item, &state.private, &quote!(use super::*; #cases), &suite)
+        }
+        Err(Stop::Error(why)) => why.into_compile_error(),
+    });
+    Ok(output)
 }
 
-/// Goes on from `((args) (function) (earlier answer)…) (answer)`.
+/// Goes on from `((part) (private) (args) (function) (earlier answer)…) (answer)`.
 pub(crate) fn resume(input: TokenStream) -> Result<TokenStream> {
     let input = groups.parse2(input)?;
     let state = groups.parse2(input[0].stream())?;
-    let args = state[0].stream();
-    let item = syn::parse2(state[1].stream())?;
-    let answers = [&state[2..], &input[1..]].concat();
-    run_steps(args, &item, answers)
+    let part = if state[0].stream().is_empty() { Part::Suite } else { Part::Cases };
+    let state = State {
+        private: state[1].stream(),
+        args: state[2].stream(),
+        item: syn::parse2(state[3].stream())?,
+        answers: [&state[4..], &input[1..]].concat(),
+    };
+    Ok(match state.run(&[part]) {
+        Ok(mut parts) => parts.remove(0),
+        Err(Stop::Query(query)) => state.ask(&query, part),
+        Err(Stop::Error(why)) => expand::mistake(why, part, &state.private),
+    })
 }
 
 fn groups(input: ParseStream) -> Result<Vec<Group>> {
@@ -52,18 +90,33 @@ fn groups(input: ParseStream) -> Result<Vec<Group>> {
     Ok(groups)
 }
 
-/// The tests, or the next query if `answers` are too few.
-fn run_steps(arg_tokens: TokenStream, item: &ItemFn, answers: Vec<Group>) -> Result<TokenStream> {
-    let args = Args::parse(arg_tokens.clone())?;
-    let function = Function::parse(item, &arg_tokens)?;
-    let factors = match resolve::factors(&args, &function, &mut Answers::new(&answers)) {
-        Ok(factors) => factors,
-        Err(Stop::Error(why)) => return Err(why),
-        Err(Stop::Query(query)) => {
-            let state = quote!((#arg_tokens) (#item) #(#answers)*);
-            return Ok(expand::query::ask(&query, &state, answers.len()));
+impl State {
+    fn ask(&self, query: &Query, part: Part) -> TokenStream {
+        let State { private, args, item, answers } = self;
+        let mark = (part == Part::Cases).then(|| quote!(cases));
+        let state = quote!((#mark) (#private) (#args) (#item) #(#answers)*);
+        query::Asker { private, part, number: answers.len() }.ask(query, &state)
+    }
+
+    /// The tokens of each of `parts`.
+    fn run(&self, parts: &[Part]) -> std::result::Result<Vec<TokenStream>, Stop> {
+        let mut args = Args::parse(self.args.clone())?;
+        let mut function = Function::parse(&self.item, &self.args)?;
+        let answers = &mut Answers::new(&self.answers);
+        resolve::remove_parameters(&mut args, &mut function, answers)?;
+        let factors = resolve::factors(&args, &function, answers)?;
+        let plan = Plan::new(&args, factors, &function)?;
+        let test = Test {
+            plan: &plan,
+            settings: &args.settings,
+            function: &function,
+            item: &self.item,
+            private: &self.private,
+        };
+        let mut written = Vec::new();
+        for &part in parts {
+            written.push(expand::part(&test, part)?);
         }
-    };
-    let plan = Plan::new(&args, factors, &function)?;
-    expand::tests(&plan, &args, &function)
+        Ok(written)
+    }
 }

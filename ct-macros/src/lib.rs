@@ -47,13 +47,18 @@ pub fn __resume(state: TokenStream) -> TokenStream {
     output(attribute::resume(state.into()))
 }
 
-/// Takes the place of `#[test]` in a target that has `harness = false`.
+/// Reads what the other attributes of a test have added for libtest.
 #[doc(hidden)]
 #[proc_macro_attribute]
-pub fn __refuse_test(_: TokenStream, _: TokenStream) -> TokenStream {
-    let message = "this test would never run, because this target has `harness = false`; \
-                   move it to another file under `tests/`";
-    output(Err(error::at_call_site(message)))
+pub fn __inspect(_: TokenStream, item: TokenStream) -> TokenStream {
+    output(expand::wrappers::inspect(item.into()))
+}
+
+/// Is an error if the crate has tests that `harness = false` would drop.
+#[doc(hidden)]
+#[proc_macro]
+pub fn __refuse_lost_tests(_: TokenStream) -> TokenStream {
+    compiler::lost_tests::refuse().into()
 }
 
 fn output(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {

@@ -4,11 +4,12 @@ use std::time::Instant;
 
 use ct_core::{Kind, Outcome, Run, ValueId};
 use ct_driver::test_binary::Description;
-use ct_driver::{Job, Record};
+use ct_driver::{Attempt, Job, Record};
 
-use crate::launch::{LAUNCH, warn};
+use crate::harness::Harness;
+use crate::launch::{LAUNCH, say, warn};
 use crate::suite::{Case, Suite};
-use crate::{body, child, folder, replay, session};
+use crate::{body, child, folder, nextest, replay_command, session};
 
 /// One run of a case's row.
 pub(crate) struct CaseRun {
@@ -17,28 +18,31 @@ pub(crate) struct CaseRun {
     pub(crate) output: String,
 }
 
-/// Runs `row` on this thread.
-pub(crate) async fn run_here(suite: &'static Suite, row: &[ValueId]) -> CaseRun {
+/// Runs `row` as a case. An error means that it could not be isolated, and has not run.
+pub(crate) fn run(
+    suite: &'static Suite,
+    row: &[ValueId],
+    harness: Harness,
+) -> Result<CaseRun, String> {
+    let _claim = nextest::claim(suite, row);
     let _turn = folder::take_turn(suite);
+    let is_isolated = harness.isolates(suite);
     let start = Instant::now();
-    let outcome = body::execute(suite, row).await;
-    let run = if LAUNCH.is_for_one_test() { Run::Case } else { Run::SharedCase };
-    let record = Record { row: row.to_vec(), outcome, run, elapsed: Some(start.elapsed()) };
-    CaseRun { record, output: String::new() }
-}
-
-/// Runs `row` in a process of its own.
-pub(crate) fn run_isolated(suite: &'static Suite, row: &[ValueId]) -> CaseRun {
-    let _turn = folder::take_turn(suite);
-    let job =
-        Job { row: row.to_vec(), run: Run::Case, limit: suite.time_limits().limit(Run::Case) };
-    let start = Instant::now();
-    let (attempt, run) = child::run(suite, &job);
-    let elapsed = Some(start.elapsed());
-    CaseRun {
-        record: Record { row: job.row, outcome: attempt.outcome, run, elapsed },
-        output: attempt.output,
-    }
+    let attempt = if is_isolated {
+        let limit = suite.time_limits().limit(Run::Case);
+        let attempt = child::run(suite, &Job { row: row.to_vec(), run: Run::Case, limit });
+        attempt.map_err(|why| format!("this case cannot run in a process of its own: {why}"))?
+    } else {
+        Attempt { outcome: body::execute(suite, row), output: String::new() }
+    };
+    let is_alone = is_isolated || LAUNCH.is_for_one_test();
+    let record = Record {
+        row: row.to_vec(),
+        outcome: attempt.outcome,
+        run: if is_alone { Run::Case } else { Run::SharedCase },
+        elapsed: Some(start.elapsed()),
+    };
+    Ok(CaseRun { record, output: attempt.output })
 }
 
 impl CaseRun {
@@ -108,12 +112,12 @@ pub(crate) fn describe(suite: &Suite) {
         name: suite.name().into(),
         model: suite.model(),
         cases: cases.collect(),
-        is_ignored: suite.settings.ignored,
+        is_ignored: suite.is_ignored(),
         is_flaky: suite.settings.flaky,
         timeout: suite.timeout(),
         file: file.into(),
         lines: first_line..=last_line,
-        replay_command: replay::cargo_command(suite),
+        replay_command: replay_command::for_row_in_variable(suite),
     };
-    let _ = std::io::Write::write_all(&mut std::io::stdout(), description.encode().as_bytes());
+    say(&description.encode());
 }

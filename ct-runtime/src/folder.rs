@@ -4,15 +4,19 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::launch::LAUNCH;
 use crate::suite::Suite;
 
-/// `ct` in the target folder, or beside a test binary that was copied out of one.
+/// Files that cargo keeps at the top of a target folder, whatever the layout below. The second is
+/// also in the folder of each cross-compiled target, and so comes later.
+const MARKS: [&str; 2] = [".rustc_info.json", "CACHEDIR.TAG"];
+
+/// `ct` in the folder that cargo built this binary in, or beside one that was copied out of it.
 pub(crate) fn path() -> Option<PathBuf> {
-    let binary = std::env::current_exe().ok()?;
-    let beside = binary.parent()?;
-    let is_built_here = beside.ends_with("deps") || beside.ends_with("examples");
-    let target = beside.ancestors().nth(2).filter(|_| is_built_here);
-    Some(target.unwrap_or(beside).join("ct"))
+    let beside = LAUNCH.binary.as_ref()?.path.parent()?;
+    let marked = |mark: &str| beside.ancestors().find(|folder| folder.join(mark).exists());
+    let top = MARKS.into_iter().find_map(marked);
+    Some(top.unwrap_or(beside).join("ct"))
 }
 
 /// Opens a file that several processes read, add to and lock. It is made if need be.

@@ -2,8 +2,9 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use ct_core::Level;
 use ct_driver::test_binary::Role;
@@ -14,7 +15,14 @@ pub(crate) struct Launch {
     pub(crate) variables: Vec<(OsString, OsString)>,
     /// The working folder.
     pub(crate) folder: PathBuf,
+    pub(crate) binary: Option<Binary>,
     pub(crate) role: Role,
+}
+
+/// The file that this process was started from.
+pub(crate) struct Binary {
+    pub(crate) path: PathBuf,
+    pub(crate) modified: SystemTime,
 }
 
 pub(crate) static LAUNCH: LazyLock<Launch> = LazyLock::new(|| {
@@ -25,8 +33,22 @@ pub(crate) static LAUNCH: LazyLock<Launch> = LazyLock::new(|| {
         arguments,
         variables: std::env::vars_os().collect(),
         folder: std::env::current_dir().unwrap_or_default(),
+        binary: binary(),
     }
 });
+
+fn binary() -> Option<Binary> {
+    // Miri stops a program that looks at files.
+    if cfg!(miri) {
+        return None;
+    }
+    let path = std::env::current_exe().ok()?;
+    Some(Binary { modified: modified(&path)?, path })
+}
+
+pub(crate) fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
 
 /// libtest's flags whose value may be the next argument.
 const TAKE_VALUES: [&str; 7] =
@@ -43,8 +65,12 @@ pub(crate) struct CommandLine {
 impl Launch {
     /// The variable's value, unless it is unset or empty.
     pub(crate) fn variable(&self, name: &str) -> Option<String> {
+        self.variable_or_empty(name).filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn variable_or_empty(&self, name: &str) -> Option<String> {
         let (_, value) = self.variables.iter().find(|(key, _)| key == name)?;
-        (!value.is_empty()).then(|| value.to_string_lossy().into_owned())
+        Some(value.to_string_lossy().into_owned())
     }
 
     pub(crate) fn has_flag(&self, flag: &str) -> bool {
@@ -69,9 +95,20 @@ impl Launch {
         line
     }
 
+    /// Whether standard output is for a program to read.
+    pub(crate) fn has_machine_format(&self) -> bool {
+        let line = self.command_line().flags.join("=");
+        line.contains("--format=json") || line.contains("--format=junit")
+    }
+
     /// Whether it was started for one test alone, as nextest and editors do.
     pub(crate) fn is_for_one_test(&self) -> bool {
         self.has_flag("--exact") && self.command_line().filters.len() == 1
+    }
+
+    /// The id of the nextest run that started it. What a test spawns inherits only the variable.
+    pub(crate) fn nextest_run(&self) -> Option<String> {
+        self.variable("NEXTEST_RUN_ID").filter(|_| self.has_flag("--exact"))
     }
 
     /// What `CT_NARROW` asks for, or why it cannot be understood.
@@ -80,6 +117,18 @@ impl Launch {
         name.parse().map(Some).map_err(|why| format!("CT_NARROW: {why}"))
     }
 }
+
+/// Prints text for people, past libtest's capture, and where it breaks no machine's format.
+pub(crate) fn say(text: &str) {
+    let _ = if LAUNCH.has_machine_format() {
+        std::io::stderr().write_all(text.as_bytes())
+    } else {
+        std::io::stdout().write_all(text.as_bytes())
+    };
+}
+
+/// The status with which libtest says that tests failed.
+pub(crate) const FAILURE: u8 = 101;
 
 /// Prints a line on standard error, past libtest's capture.
 pub(crate) fn warn(line: &str) {

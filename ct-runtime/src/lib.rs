@@ -26,10 +26,13 @@ mod case;
 mod child;
 mod conclusion;
 mod folder;
+mod harness;
 mod launch;
 mod libtest;
+mod lineage;
 mod nextest;
 mod replay;
+mod replay_command;
 mod results;
 #[cfg(feature = "runner")]
 mod runner;
@@ -111,9 +114,7 @@ macro_rules! assume {
 #[macro_export]
 macro_rules! main {
     () => {
-        // This catches the tests that other macros write, which a look at the source cannot.
-        #[allow(unused_imports)]
-        use $crate::__private::refuse_test as test;
+        $crate::__private::refuse_lost_tests!();
 
         fn main() -> ::std::process::ExitCode {
             $crate::run().exit_code()
@@ -125,11 +126,15 @@ macro_rules! main {
 #[doc(hidden)]
 pub mod __private {
     pub use ct_core::Level;
-    pub use ct_macros::{__refuse_test as refuse_test, __resume as resume};
+    pub use ct_macros::{
+        __inspect as inspect, __refuse_lost_tests as refuse_lost_tests, __resume as resume,
+    };
     pub use inventory::submit;
 
-    pub use crate::body::{Verdict, assume};
-    pub use crate::suite::{Body, Case, Entry, Origin, Registration, Settings, Suite};
+    pub use crate::body::{
+        AnyResult, AnyValue, Inside, Message, Returned, Value, as_result, assume, misread,
+    };
+    pub use crate::suite::{Body, Case, Origin, Registration, Settings, Suite, Wrapper};
 
     /// The value of a `flags[..]` parameter.
     pub fn collect_flags<Flags: FromIterator<Flag>, Flag, const N: usize>(
@@ -137,4 +142,11 @@ pub mod __private {
     ) -> Flags {
         flags.into_iter().flatten().collect()
     }
+}
+
+/// A crate that re-exports the attribute re-exports this with it, since they have one name. So an
+/// expansion finds it by the path that the attribute was written with.
+#[doc(hidden)]
+pub mod combinatorial {
+    pub use crate::__private::*;
 }

@@ -14,6 +14,8 @@ pub(crate) struct Results {
     pub(crate) complaints: Vec<String>,
     /// The causes in each report that was printed, so that none is printed twice.
     pub(crate) reported: Vec<String>,
+    /// Whether some case is known not to be skipped, although that run of it is not in the log.
+    pub(crate) is_testable: bool,
 }
 
 impl Results {
@@ -40,5 +42,6 @@ impl Results {
         }
         self.complaints.extend(other.complaints);
         self.reported.extend(other.reported);
+        self.is_testable |= other.is_testable;
     }
 }

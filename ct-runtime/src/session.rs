@@ -2,10 +2,15 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::conclusion::{self, Ending, Skips};
-use crate::nextest;
+use ct_core::Level;
+use ct_driver::Record;
+
+use crate::conclusion::{self, Ending, Narrower};
+use crate::harness::Harness;
+use crate::launch::LAUNCH;
 use crate::results::Results;
 use crate::suite::Suite;
+use crate::{nextest, replay_command};
 
 /// The functions of which a case has run, in the order of their names.
 static FUNCTIONS: Mutex<Vec<(&'static Suite, Results)>> = Mutex::new(Vec::new());
@@ -32,9 +37,9 @@ pub(crate) fn take_all() -> Vec<(&'static Suite, Results)> {
 }
 
 /// Narrows and reports the cases in `results`, if there is anything to say, and adds the reruns.
-pub(crate) fn conclude(suite: &'static Suite, results: &mut Results, skips: Skips) -> Ending {
-    if nextest::is_running() {
-        return nextest::conclude(suite, std::mem::take(results), skips);
+pub(crate) fn conclude(suite: &'static Suite, results: &mut Results, harness: Harness) -> Ending {
+    if let Some(ending) = nextest::conclude(suite, results, harness) {
+        return ending;
     }
     if !results.has_failed() && !results.has_skipped() {
         if results.is_complete(suite) {
@@ -43,9 +48,23 @@ pub(crate) fn conclude(suite: &'static Suite, results: &mut Results, skips: Skip
         return Ending::default();
     }
     let model = suite.model();
-    let (report, reruns) = conclusion::narrow(suite, &model, results, skips);
+    let mut narrower = Narrower::new(suite, &model, harness);
+    // Whoever asks for one case, as from an editor or under a debugger, wants no other run.
+    let is_one_case = LAUNCH.is_for_one_test();
+    if is_one_case {
+        narrower.options.level = Level::Off;
+    }
+    let (mut report, log) = narrower.narrow(narrower.driver(results), results);
+    if is_one_case && results.log.cases().any(Record::has_failed) {
+        report.coverage = None;
+        let command = replay_command::for_all_cases(suite);
+        report
+            .notes
+            .push(format!("only this case was run; to learn the cause, run them all:\n{command}"));
+    }
+    results.log = log;
     conclusion::save(suite, &report);
-    let reported = Vec::from_iter(conclusion::print(&report, results));
-    results.append(Results { log: reruns, reported, ..Results::default() });
+    let reported = conclusion::print(&report, results);
+    results.reported.extend(reported);
     Ending::of(&report, results)
 }

@@ -1,9 +1,8 @@
 //! A combinatorial test function, as its expansion describes it.
 
-use std::pin::Pin;
 use std::time::Duration;
 
-use ct_core::{Level, Model, Row, ValueId};
+use ct_core::{Level, Model, ValueId};
 use ct_driver::TimeLimits;
 
 /// A test function with its cases.
@@ -18,8 +17,6 @@ pub struct Suite {
     pub caveat: Option<&'static str>,
     /// The function.
     pub body: Body,
-    /// How the runner starts it.
-    pub entry: Entry,
     /// How to build it again.
     pub origin: Origin,
     /// Its file, and its first and last line.
@@ -38,34 +35,36 @@ pub struct Case {
     pub known: Option<&'static str>,
 }
 
-/// Calls the function with the values of a row. An error is the `Debug` text of what it returned.
+/// How the function is called. An error is the `Debug` text of what it returned.
 pub enum Body {
-    /// A plain function.
-    Sync(fn(&[ValueId]) -> Result<(), String>),
-    /// An `async fn`.
-    Async(fn(Row) -> Running),
+    /// With the values of a row.
+    Plain(fn(&[ValueId]) -> Result<(), String>),
+    /// Inside its other attributes. Each case has its own, since they may keep state by a test's name.
+    Wrapped(&'static [Wrapper]),
 }
 
-type Running = Pin<Box<dyn Future<Output = Result<(), String>>>>;
-
-/// How to start a case where its `#[test]` function does not exist or cannot be called.
-pub enum Entry {
-    /// The first case, with the function's other attributes.
-    Supported(fn()),
-    /// Only libtest can honour this attribute.
-    Unsupported(&'static str),
+/// One case's function, as its attributes have left it.
+pub struct Wrapper {
+    /// Calls it. It asks for its row through [`Inside`](crate::__private::Inside).
+    pub call: fn() -> Result<(), String>,
+    /// Whether an attribute has added `#[ignore]`.
+    pub is_ignored: bool,
+    /// The text of a `#[should_panic]` that an attribute has added.
+    pub should_panic: Option<&'static str>,
 }
 
-/// How cargo built the test.
+/// How cargo built the test, as far as the compiler's arguments tell.
 pub struct Origin {
     /// The package's name.
     pub package: &'static str,
-    /// The folder of its manifest.
+    /// The folder that its manifest was in.
     pub package_dir: &'static str,
-    /// The folder of its workspace.
-    pub workspace_dir: &'static str,
-    /// Cargo's subcommand, and the arguments that select the package, target, features and profile.
-    pub cargo: &'static [&'static str],
+    /// `test`, or `run` for a program with a runner of its own.
+    pub subcommand: &'static str,
+    /// Cargo's arguments that select the target.
+    pub target: &'static [&'static str],
+    /// Those that select the features, the profile and the platform.
+    pub build: &'static [&'static str],
 }
 
 /// The attribute's options that matter at run time.
@@ -95,6 +94,11 @@ pub struct Registration(pub &'static Suite);
 
 inventory::collect!(Registration);
 
+/// Every combinatorial function of this binary, in no certain order.
+pub(crate) fn all() -> impl Iterator<Item = &'static Suite> {
+    inventory::iter::<Registration>().map(|entry| entry.0)
+}
+
 impl Suite {
     /// The function's path within its crate, as test names have it.
     pub(crate) fn name(&self) -> &'static str {
@@ -105,9 +109,25 @@ impl Suite {
         format!("{}::{}", self.name(), case.name)
     }
 
-    /// The test in whose place `row` runs: its own case, or else the first.
+    /// The position of the case in whose place `row` runs: its own, or else the first.
+    pub(crate) fn position_for(&self, row: &[ValueId]) -> usize {
+        self.cases.iter().position(|case| case.row == row).unwrap_or(0)
+    }
+
     pub(crate) fn test_name_for(&self, row: &[ValueId]) -> String {
-        self.test_name(self.cases.iter().find(|case| case.row == row).unwrap_or(&self.cases[0]))
+        self.test_name(&self.cases[self.position_for(row)])
+    }
+
+    /// The function of the first case, if there are attributes. They do the same to each.
+    pub(crate) fn wrapper(&self) -> Option<&'static Wrapper> {
+        match self.body {
+            Body::Plain(_) => None,
+            Body::Wrapped(wrappers) => wrappers.first(),
+        }
+    }
+
+    pub(crate) fn is_ignored(&self) -> bool {
+        self.settings.ignored || self.wrapper().is_some_and(|wrapper| wrapper.is_ignored)
     }
 
     /// A name for its files that no other function in the workspace has.

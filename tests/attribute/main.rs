@@ -5,8 +5,11 @@
 
 mod constraints;
 mod functions;
+mod imports;
+mod lints;
 mod locating;
 mod options;
+mod parameters;
 mod patterns;
 mod rows;
 mod values;

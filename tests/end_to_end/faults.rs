@@ -15,7 +15,7 @@ fn failures_are_narrowed_under_other_attributes_and_options() {
         Project::with_dependencies("kinds", include_str!("../fixtures/kinds.rs"), DEPENDENCIES);
     for harness in [LIBTEST, RUNNER] {
         let ran = project.cargo(harness);
-        for function in ["asynchronous", "threaded", "with_invalid"] {
+        for function in ["asynchronous", "threaded", "logged", "with_invalid"] {
             assert_eq!(
                 ran.causes(function),
                 ["panic: size=1 tls=true"],
@@ -29,11 +29,6 @@ fn failures_are_narrowed_under_other_attributes_and_options() {
             (&1.into(), &"incomplete".into())
         );
         ran.says("a known bug no longer fails").says("6 ignored").says("ran out of reruns or time");
-        if harness == LIBTEST {
-            assert_eq!(ran.causes("logged"), ["panic: size=1 tls=true"]);
-        } else {
-            ran.says("the runner cannot honour `#[test_log::test]`");
-        }
         let ran = project.cargo(&format!("{harness} -- --ignored"));
         project.paste(ran.replay("ignored")).fails();
     }

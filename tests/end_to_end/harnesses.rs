@@ -1,6 +1,6 @@
 //! The runner's command line, and tests that must not vanish under it.
 
-use crate::project::{Project, RUNNER};
+use crate::project::{LIBTEST, Project, RUNNER};
 use crate::reports::FAULTS;
 
 #[test]
@@ -24,6 +24,8 @@ fn the_runner_takes_libtests_arguments() {
         "--skip cause --skip=constrained",
         "--ignored",
         "sound one_cause --skip case_001 --test-threads=1 -q",
+        "sound -q --format terse",
+        "sound --test --bench",
         "--list",
         "--list --format terse --ignored",
         "sound --color never --show-output --include-ignored --test",
@@ -59,17 +61,36 @@ fn the_runner_honours_the_thread_variable() {
 }
 
 #[test]
-fn a_plain_test_under_the_runner_is_a_compile_error() {
-    let project = Project::new("vanishing", "");
+fn a_test_that_the_runner_would_drop_is_a_compile_error() {
+    let project = Project::with_dependencies(
+        "vanishing",
+        "",
+        "tokio = { version = \"1\", features = [\"macros\", \"rt-multi-thread\"] }",
+    );
     project.cargo(RUNNER).fails().says("nothing was tested");
-    project.write("tests/deep/mod.rs", "mod inner { #[tokio::test] async fn far_away() {} }");
-    project.write("tests/own-runner.rs", &format!("{FAULTS}\nmod deep;\nct_runtime::main!();"));
-    project.cargo(RUNNER).says("fn far_away` in tests").says("could not compile");
-    project.write("tests/own-runner.rs", "ct_runtime::main!();\n#[test] fn plain() {}");
-    project
-        .cargo(RUNNER)
-        .says("would never run, because this target has `harness = false`")
-        .says("could not compile");
+    // The library is another crate, and so no look at the test's source can see what this writes.
+    project.write(
+        "src/lib.rs",
+        "#[macro_export] macro_rules! suite { () => { #[::core::prelude::v1::test] fn written() {} } }",
+    );
+    project.write("tests/deep/mod.rs", "mod inner {\n#[tokio::test] async fn far_away() {}\n}");
+    let own_main = "fn main() -> std::process::ExitCode { ct_runtime::run().exit_code() }";
+    let sources = [
+        ("ct_runtime::main!();\n#[test] fn plain() {}".to_owned(), "fn plain"),
+        (format!("{FAULTS}\nmod deep;\nct_runtime::main!();"), "fn far_away"),
+        (format!("{FAULTS}\nmod inner {{ vanishing::suite!(); }}\n{own_main}"), "suite!"),
+    ];
+    for (source, culprit) in sources {
+        project.write("tests/own-runner.rs", &source);
+        project
+            .cargo(RUNNER)
+            .says("would never run, because this target has `harness = false`")
+            .says(culprit)
+            .says("due to 1 previous error");
+    }
+    let configured_out = format!("{FAULTS}\n#[cfg(false)] #[test] fn gone() {{}}\n{own_main}");
+    project.write("tests/own-runner.rs", &configured_out);
+    project.cargo(&format!("{RUNNER} sound")).passes().says("4 passed");
 }
 
 #[test]
@@ -95,19 +116,38 @@ fn the_runner_starts_with_what_failed_last_and_can_stop_there() {
 }
 
 #[test]
-fn each_partition_of_a_nextest_archive_finds_the_cause_of_its_failures() {
-    if crate::project::harnesses().len() == 2 {
-        return eprintln!("nextest is not installed");
+fn one_case_asked_for_exactly_is_all_that_runs() {
+    let source = "#[ct_runtime::combinatorial(a = 0..3, include(a = 1, b = true))]
+        fn check(a: u8, b: bool) { std::fs::write(format!(\"ran-{a}-{b}\"), \"\").unwrap(); assert!(a != 1) }";
+    let project = Project::new("exact", source);
+    for harness in [LIBTEST, RUNNER] {
+        let ran = project.cargo(&format!("{harness} -- check::case_001_a_1_b --exact --nocapture"));
+        assert_eq!(ran.fails().report("check")["reruns"], 0);
+        let marks = std::fs::read_dir(&project.folder).unwrap().flatten();
+        assert_eq!(
+            marks.filter(|mark| mark.file_name().to_string_lossy().starts_with("ran-")).count(),
+            1
+        );
     }
-    let project = Project::new("archived", FAULTS);
-    project.cargo("nextest archive --test libtest --archive-file tests.tar.zst").passes();
-    let partition = |number| {
-        project.cargo(&format!("nextest run --archive-file tests.tar.zst --no-fail-fast --partition count:{number}/2 one_cause"))
+    let ran = project.cargo(&format!("{LIBTEST} -- check::case_001_a_1_b --exact"));
+    let advice = ran.report("check")["notes"][0].as_str().unwrap();
+    assert_eq!(project.paste(advice.lines().last().unwrap()).causes("check"), ["panic: a=1"]);
+}
+
+#[test]
+fn machine_formats_stay_whole() {
+    let project = Project::new("formats", FAULTS);
+    let run = |target: &str, format: &str| {
+        let mut command = project.command(project.binary(target));
+        command.args(["-Z", "unstable-options", "--show-output"]).args(format.split(' '));
+        let ran = project.run(command.env("RUSTC_BOOTSTRAP", "1").env("CT_ROW", "sound: a=true"));
+        ran.fails().says("fails when").says("sound::replay");
+        ran.stdout
     };
-    let failing: Vec<_> =
-        [1, 2].map(partition).into_iter().filter(|ran| ran.code != Some(0)).collect();
-    assert!(!failing.is_empty());
-    failing.iter().for_each(|ran| {
-        assert_eq!(ran.causes("one_cause"), [r#"panic: name="a, size=2" tls=true"#])
-    });
+    for target in ["libtest", "own-runner"] {
+        for line in run(target, "--format json").lines() {
+            assert!(serde_json::from_str::<serde_json::Value>(line).is_ok(), "{target}: {line}");
+        }
+    }
+    assert!(run("libtest", "--format=junit").trim_end().ends_with("</testsuites>"));
 }

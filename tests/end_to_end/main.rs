@@ -1,11 +1,17 @@
 //! Small crates that depend on `ct-runtime`, built and run as users would.
 
+mod editor;
 mod faults;
 mod harnesses;
+#[cfg(target_os = "linux")]
+mod isolation;
 mod mistakes;
+mod nextest;
 mod project;
 mod replay;
 mod reports;
+mod rust_agrees;
 mod survival;
+mod valid_rust;
 #[cfg(unix)]
 mod whole_reports;

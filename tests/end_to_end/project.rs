@@ -8,21 +8,33 @@ use serde_json::Value;
 
 const WORKSPACE: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The ways to run a fixture: the harness's name for messages, and cargo's arguments.
+/// Whether this tool is installed. `.ci/run` sees to that, and elsewhere its tests are left out.
+pub(crate) fn has(tool: &str) -> bool {
+    let version = Command::new(tool).arg("--version").output();
+    version.is_ok_and(|output| output.status.success())
+}
+
+pub(crate) fn has_nextest() -> bool {
+    has("cargo-nextest")
+}
+
+/// Cargo's arguments for each way to run a fixture.
 pub(crate) fn harnesses() -> Vec<&'static str> {
-    let has_nextest = Command::new("cargo")
-        .args(["nextest", "--version"])
-        .output()
-        .is_ok_and(|output| output.status.success());
-    let nextest = [
-        "nextest run --no-fail-fast --test libtest",
-        "nextest run --no-fail-fast --test own-runner",
-    ];
-    [LIBTEST, RUNNER].into_iter().chain(nextest.into_iter().filter(|_| has_nextest)).collect()
+    let mut harnesses = vec![LIBTEST, RUNNER];
+    if has_nextest() {
+        harnesses.push("nextest run --no-fail-fast --test libtest");
+        harnesses.push("nextest run --no-fail-fast --test own-runner");
+    }
+    harnesses
 }
 
 pub(crate) const LIBTEST: &str = "test --test libtest";
 pub(crate) const RUNNER: &str = "test --test own-runner";
+
+fn full_manifest(name: &str, rest: &str) -> String {
+    let runtime = format!("{:?}", Path::new(WORKSPACE).join("ct-runtime"));
+    format!("[package]\nname = {name:?}\nedition = \"2024\"\n{}\n", rest.replace("$CT", &runtime))
+}
 
 pub(crate) struct Project {
     pub(crate) folder: PathBuf,
@@ -41,12 +53,7 @@ impl Project {
                 fs::remove_file(file.path()).unwrap();
             }
         }
-        let manifest =
-            manifest.replace("$CT", &format!("{:?}", Path::new(WORKSPACE).join("ct-runtime")));
-        project.write(
-            "Cargo.toml",
-            &format!("[package]\nname = {name:?}\nedition = \"2024\"\n{manifest}\n[workspace]\n"),
-        );
+        project.write("Cargo.toml", &full_manifest(name, &format!("{manifest}\n[workspace]")));
         project.write("src/lib.rs", "");
         fs::copy(Path::new(WORKSPACE).join("Cargo.lock"), project.folder.join("Cargo.lock"))
             .unwrap();
@@ -70,6 +77,12 @@ impl Project {
     pub(crate) fn set_source(&self, source: &str) {
         self.write("tests/libtest.rs", source);
         self.write("tests/own-runner.rs", &format!("{source}\nct_runtime::main!();\n"));
+    }
+
+    /// A library in a folder of this crate, with a manifest as [`Project::bare`] takes one.
+    pub(crate) fn add_library(&self, name: &str, manifest: &str, source: &str) {
+        self.write(&format!("{name}/Cargo.toml"), &full_manifest(name, manifest));
+        self.write(&format!("{name}/src/lib.rs"), source);
     }
 
     pub(crate) fn write(&self, path: &str, text: &str) {

@@ -1,5 +1,6 @@
 //! The one way to run a child: with a time limit, bounded output, and no process left behind.
 
+mod ancestry;
 mod output;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -11,9 +12,11 @@ use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 use crate::task::Task;
+pub use ancestry::{ancestors, whole_command_line};
 use output::Drain;
 pub use output::Output;
 use platform::Tree;
+pub use platform::{defer_termination, is_terminating};
 pub(crate) use platform::{die_with_parent, stdin_as_file};
 
 /// How many bytes are kept of each end of a stream that is for people: more than anyone reads.

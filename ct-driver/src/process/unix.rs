@@ -8,10 +8,12 @@ use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, parent_id};
 use std::process::{Child, Command};
 use std::sync::Once;
-use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 use std::time::Duration;
 
 use libc::{c_int, pid_t};
+
+use super::ancestry::parent_of;
 
 /// The signals with which a person or a supervisor ends a program.
 const ENDING_SIGNALS: [c_int; 4] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT];
@@ -25,6 +27,10 @@ const WATCH_PERIOD: Duration = Duration::from_millis(100);
 /// The groups of the children that are running, and zeros. A signal handler cannot take a lock.
 static GROUPS: [AtomicI32; MAX_CHILDREN] = [const { AtomicI32::new(0) }; MAX_CHILDREN];
 
+/// Whether SIGTERM leaves it to the program to end, and whether a signal has come.
+static DEFERS_TERMINATION: AtomicBool = AtomicBool::new(false);
+static IS_TERMINATING: AtomicBool = AtomicBool::new(false);
+
 /// A child with all that it starts. Dropping it ends what is left of its group.
 pub(super) struct Tree {
     group: pid_t,
@@ -33,8 +39,7 @@ pub(super) struct Tree {
 
 impl Tree {
     pub(super) fn spawn(command: &mut Command) -> io::Result<(Child, Tree)> {
-        static HANDLERS: Once = Once::new();
-        HANDLERS.call_once(install_handlers);
+        install_handlers();
         let child = command.process_group(0).spawn()?;
         let group = child.id().cast_signed();
         Ok((child, Tree { group, slot: register(group) }))
@@ -95,39 +100,55 @@ fn with_descendants(root: pid_t) -> Vec<pid_t> {
     found
 }
 
-fn parent_of(process: pid_t) -> Option<pid_t> {
-    // The line is "pid (name) state parent …", and the name may hold anything.
-    let status = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
-    let (_, after_name) = status.rsplit_once(')')?;
-    after_name.split_whitespace().nth(1)?.parse().ok()
-}
-
 /// Has each ending signal end the children first, unless the program handles it itself.
 fn install_handlers() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        for signal in ENDING_SIGNALS {
+            install_handler(signal);
+        }
+    });
+}
+
+fn install_handler(signal: c_int) {
     let handler = end_children_and_die as extern "C" fn(c_int) as libc::sighandler_t;
-    for signal in ENDING_SIGNALS {
-        // SAFETY: the handler does only what a signal handler may, and the other was valid before.
-        unsafe {
-            let before = libc::signal(signal, handler);
-            if before != libc::SIG_DFL {
-                libc::signal(signal, before);
-            }
+    // SAFETY: the handler does only what a signal handler may, and the other was valid before.
+    unsafe {
+        let before = libc::signal(signal, handler);
+        if before != libc::SIG_DFL {
+            libc::signal(signal, before);
         }
     }
 }
 
 extern "C" fn end_children_and_die(signal: c_int) {
+    // This comes first, so that no child's death is taken for its own doing.
+    IS_TERMINATING.store(true, SeqCst);
     for slot in &GROUPS {
         let group = slot.load(SeqCst);
         if group != 0 {
             kill_group(group);
         }
     }
+    if signal == libc::SIGTERM && DEFERS_TERMINATION.load(SeqCst) {
+        return;
+    }
     // SAFETY: the default action is always a valid one.
     unsafe {
         libc::signal(signal, libc::SIG_DFL);
         libc::raise(signal);
     }
+}
+
+/// From now on, SIGTERM ends only the children. The program must then see to its own end.
+pub fn defer_termination() {
+    DEFERS_TERMINATION.store(true, SeqCst);
+    install_handlers();
+}
+
+/// Whether this process has been told to end. What its children did since then means nothing.
+pub fn is_terminating() -> bool {
+    IS_TERMINATING.load(SeqCst)
 }
 
 /// Ends this child's group if its parent dies in a way that no handler sees.
@@ -137,7 +158,8 @@ pub(crate) fn die_with_parent() {
         while parent_id() == parent {
             std::thread::sleep(WATCH_PERIOD);
         }
-        kill_group(std::process::id().cast_signed());
+        // That is its own group, which a wrapper may lead.
+        kill_group(0);
     };
     let _ = crate::task::spawn("ct-watch", Box::new(watch));
 }

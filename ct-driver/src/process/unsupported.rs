@@ -22,3 +22,11 @@ pub(crate) fn die_with_parent() {}
 pub(crate) fn stdin_as_file() -> io::Result<File> {
     Err(io::ErrorKind::Unsupported.into())
 }
+
+/// Does nothing: here a process gets no warning of its end.
+pub fn defer_termination() {}
+
+/// Never, since a process gets no warning of its end here.
+pub fn is_terminating() -> bool {
+    false
+}

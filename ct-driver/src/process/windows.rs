@@ -114,3 +114,11 @@ pub(crate) fn die_with_parent() {}
 pub(crate) fn stdin_as_file() -> io::Result<File> {
     io::stdin().as_handle().try_clone_to_owned().map(File::from)
 }
+
+/// Does nothing: here a process gets no warning of its end.
+pub fn defer_termination() {}
+
+/// Never, since a process gets no warning of its end here.
+pub fn is_terminating() -> bool {
+    false
+}

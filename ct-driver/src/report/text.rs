@@ -87,6 +87,24 @@ impl Report<'_> {
         format!("{}: {text}", self.name)
     }
 
+    /// Each cause in a few words, as in `size = 3 or 4, tls = true`.
+    pub fn causes_in_brief(&self) -> Vec<String> {
+        let mut causes = Vec::new();
+        for cause in self.causes() {
+            let terms: Vec<String> = cause
+                .when
+                .iter()
+                .map(|term| self.term_text(term.factor, &term.failing, Style::PLAIN))
+                .collect();
+            causes.push(format!(
+                "{} ({})",
+                conjunction(&terms, Style::PLAIN),
+                cause.certainty.name()
+            ));
+        }
+        causes
+    }
+
     /// What skipped or unrun cases have cost, if anything.
     pub fn lost_coverage(&self) -> Option<String> {
         let coverage = self.coverage.as_ref()?;
@@ -245,7 +263,7 @@ impl Report<'_> {
         for choice in schema.choices() {
             terms.push(self.term_text(choice.factor, &[choice.value], style));
         }
-        if terms.is_empty() { "any values".into() } else { terms.join(style.wording.and) }
+        conjunction(&terms, style)
     }
 
     fn row_text(&self, row: &[ValueId], style: Style) -> String {
@@ -269,6 +287,10 @@ impl Report<'_> {
         let name = excerpt(&self.model.factors[factor].name);
         (style.wording.term)(&name, &labels.join(" or "))
     }
+}
+
+fn conjunction(terms: &[String], style: Style) -> String {
+    if terms.is_empty() { "any values".into() } else { terms.join(style.wording.and) }
 }
 
 /// Whether one declaration in the source stands for both causes.

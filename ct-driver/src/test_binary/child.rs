@@ -1,8 +1,9 @@
 //! One row in a process of its own.
 //!
 //! The child's standard input is a nameless file. It writes there that it has reached the test, and
-//! later the outcome. So a test that exits with status 0 has not passed, and no file is left behind
-//! however the child ends.
+//! later the outcome, and then it ends as any test binary does. It has passed only if it says so and
+//! exits with status 0. So neither a test that exits early passes, nor one that a leak checker or a
+//! destructor fails afterwards. No file is left behind, however the child ends.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
@@ -16,13 +17,16 @@ use ct_text::wire::{Reader, Writer};
 
 use super::outcome::{read_outcome, write_outcome};
 use super::role::child_argument;
-use crate::process::{self, Finished};
+use crate::process;
 use crate::rerun::{Attempt, Job};
 
 const STARTED: &str = "started ";
 
 /// What libtest prints before the test's own output.
 const PREAMBLE: &str = "\nrunning 1 test\n";
+
+/// What libtest begins its summary with, after the test's own output.
+const SUMMARY: &str = ".\ntest result: ";
 
 /// How many of a dead child's last lines its message has: enough for a stack overflow's.
 const LAST_LINES: usize = 3;
@@ -35,7 +39,7 @@ pub fn run_row(mut command: Command, test: &str, job: &Job) -> io::Result<Attemp
     let mut channel = nameless_file()?;
     command.stdin(channel.try_clone()?);
     command.arg(test).arg(child_argument(&job.row));
-    command.args(["--exact", "--nocapture", "--include-ignored", "--quiet"]);
+    command.args(["--exact", "--nocapture", "--include-ignored", "--quiet", "--color=never"]);
     if job.run == Run::Rerun {
         leave_nothing_behind(&mut command);
     }
@@ -46,15 +50,34 @@ pub fn run_row(mut command: Command, test: &str, job: &Job) -> io::Result<Attemp
     channel.read_to_end(&mut told)?;
     let told = String::from_utf8_lossy(&told);
     let after_start = told.strip_prefix(STARTED);
-    let printed = finished.stdout.text();
-    let output = printed.strip_prefix(PREAMBLE).unwrap_or(&printed).to_owned();
-    let outcome = match after_start.and_then(|rest| read_outcome(&mut Reader::new(rest))) {
-        Some(outcome) => outcome,
-        None if finished.status.is_none() => timed_out(job.limit.unwrap_or_default()),
-        None if after_start.is_some() => crashed(&finished, &output),
-        None => return Err(io::Error::other("the child did not reach the test")),
+    let outcome_told = after_start.and_then(|rest| read_outcome(&mut Reader::new(rest)));
+    let output = own_output(&finished.stdout.text());
+    let ending = finished.ending();
+    let crash =
+        |story: String| Outcome::fail(Kind::Crash, &ending, with_last_lines(story, &output));
+    let outcome = match outcome_told {
+        Some(Outcome::Fail(failure)) => Outcome::Fail(failure),
+        Some(outcome) if finished.is_success() => outcome,
+        _ if finished.status.is_none() => timed_out(job.limit.unwrap_or_default()),
+        Some(_) => crash(format!("the test returned, and then its process {ending}")),
+        None if after_start.is_some() => crash(format!("the test {ending}")),
+        None => {
+            let story = format!("its process {ending} before it reached the test");
+            return Err(io::Error::other(with_last_lines(story, &output)));
+        }
     };
     Ok(Attempt { outcome, output })
+}
+
+/// `printed` without libtest's lines, which are about the test whose place the row took.
+fn own_output(printed: &str) -> String {
+    let mut output = printed.replacen(PREAMBLE, "", 1);
+    if let Some(start) = output.rfind(SUMMARY)
+        && let Some(length) = output[start..].find("\n\n")
+    {
+        output.replace_range(start..start + length + 2, "");
+    }
+    output
 }
 
 /// Keeps a test that nobody watches from writing snapshots, reports or backtraces. A backtrace
@@ -69,14 +92,12 @@ pub fn timed_out(limit: Duration) -> Outcome {
     Outcome::fail(Kind::Timeout, "", message)
 }
 
-fn crashed(finished: &Finished, output: &str) -> Outcome {
-    let ending = finished.ending();
-    let mut message = format!("the test {ending}");
+fn with_last_lines(mut message: String, output: &str) -> String {
     let lines: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect();
     for line in &lines[lines.len().saturating_sub(LAST_LINES)..] {
-        message += &format!("\n{line}");
+        message += &format!("\n{}", line.trim_end());
     }
-    Outcome::fail(Kind::Crash, ending, message.trim_end())
+    message
 }
 
 fn nameless_file() -> io::Result<File> {

@@ -5,7 +5,8 @@
 
 use ct_core::{Row, ValueId};
 
-/// The argument with which a replay command asks for `CT_ROW` and nothing else.
+/// The argument with which a replay command asks for `CT_ROW` and nothing else. `=` and a
+/// package may follow it.
 pub const REPLAY: &str = "ct-replay";
 
 /// The argument with which `cargo ct` asks what functions there are.
@@ -20,7 +21,10 @@ pub enum Role {
     /// To run tests.
     Tests,
     /// To run the row in `CT_ROW`.
-    Replay,
+    Replay {
+        /// The package that has the function, if the command starts the tests of several.
+        package: Option<String>,
+    },
     /// To describe its functions, and run nothing.
     Describe,
     /// To run this row for a parent, and tell it the outcome.
@@ -34,7 +38,9 @@ impl Role {
             if let Some(row) = argument.strip_prefix(CHILD).and_then(parse_row) {
                 return Role::Child(row);
             } else if argument == REPLAY {
-                return Role::Replay;
+                return Role::Replay { package: None };
+            } else if let Some((REPLAY, package)) = argument.split_once('=') {
+                return Role::Replay { package: Some(package.into()) };
             } else if argument == DESCRIBE {
                 return Role::Describe;
             }

@@ -1,4 +1,6 @@
-//! What the macro learns from outside its tokens: rustc's arguments, and the crate's source files.
+//! What the compiler knows beyond the tokens: how it was started, and what else is in the crate.
 
-pub(crate) mod harness;
-pub(crate) mod invocation;
+pub(crate) mod arguments;
+pub(crate) mod imports;
+pub(crate) mod lost_tests;
+pub(crate) mod origin;

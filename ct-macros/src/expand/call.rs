@@ -9,7 +9,7 @@
 //!     (0,) => {
 //!         type T = u8;
 //!         let __ct_0: usize = match __ct_row[1] { 0 => 1, 1 => 4, _ => unreachable!() };
-//!         super::test::<T>(__ct_0)
+//!         test::<T>(__ct_0)
 //!     }
 //!     (1,) => { type T = u64; … }
 //!     _ => unreachable!(),
@@ -20,23 +20,61 @@ use ct_core::{Choice, FactorId, Schema};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{ConstParam, GenericParam, Ident, Result, ReturnType, Type, TypeParam};
+use syn::{ConstParam, GenericParam, Ident, Pat, Result, ReturnType, Type, TypeParam};
 
-use crate::compiler::invocation;
+use super::Test;
+use super::checks::{self, Subject};
 use crate::error;
-use crate::parse::function::Function;
+use crate::parse::function::{Function, Parameter};
 use crate::plan::Plan;
+use crate::plan::assumption::{Assumption, Claim};
 use crate::resolve::factor::{Binding, Factors};
-use crate::source::{self, moved_inward};
+use crate::source;
 
 /// The most instances of a generic test. Narrowing may need any, so all are compiled.
 const MAX_INSTANCES: usize = 512;
 
-/// An expression that calls the test with the values of `__ct_row`.
-pub(super) fn with_row(plan: &Plan, function: &Function) -> Result<TokenStream> {
-    let private = invocation::private();
+/// What is made of the expression for a result.
+pub(super) type Finish<'a> = &'a dyn Fn(TokenStream) -> TokenStream;
+
+/// A parameter that another attribute supplies.
+pub(super) struct Supplied {
+    pub(super) name: Ident,
+    /// `name: Type`.
+    pub(super) declaration: TokenStream,
+}
+
+pub(super) fn supplied_parameters(function: &Function) -> Vec<Supplied> {
+    let mut supplied = Vec::new();
+    for (position, parameter) in function.parameters.iter().enumerate() {
+        if parameter.ignore.is_some() {
+            let name = variable(position, parameter);
+            let ty = without_lifetimes(&parameter.ty, function);
+            supplied.push(Supplied { declaration: quote!(#name: #ty), name });
+        }
+    }
+    supplied
+}
+
+/// The variable for an argument. An attribute that supplies one may go by its name.
+fn variable(position: usize, parameter: &Parameter) -> Ident {
+    match &parameter.pattern {
+        Pat::Ident(binding) if parameter.ignore.is_some() => binding.ident.clone(),
+        _ => format_ident!("__ct_{position}"),
+    }
+}
+
+/// An expression for whether `result` is a pass, and if not, what to show.
+pub(super) fn verdict(private: &TokenStream, result: &TokenStream) -> TokenStream {
+    quote!(#private::Returned::new(#result).verdict())
+}
+
+/// An expression that calls the test with the values of `__ct_row`, and finishes its result.
+pub(super) fn with_row(test: &Test, finish: Finish) -> Result<TokenStream> {
+    let Test { plan, function, private, .. } = *test;
     let call = |fixed: &Schema| {
-        Instance { factors: &plan.factors, function, fixed, private: &private }.call()
+        let assumptions = &plan.assumptions;
+        Instance { factors: &plan.factors, assumptions, function, fixed, private }.call(finish)
     };
     let statics = static_factors(&plan.factors, function);
     if statics.is_empty() {
@@ -107,6 +145,7 @@ fn instances(plan: &Plan, statics: &[FactorId], function: &Function) -> Result<V
 /// The test with a value for each of its static factors.
 struct Instance<'a> {
     factors: &'a Factors,
+    assumptions: &'a [Assumption],
     function: &'a Function,
     fixed: &'a Schema,
     private: &'a TokenStream,
@@ -114,7 +153,7 @@ struct Instance<'a> {
 
 impl Instance<'_> {
     /// A block that calls the test with the fixed values, and the others from `__ct_row`.
-    fn call(&self) -> TokenStream {
+    fn call(&self, finish: Finish) -> TokenStream {
         let mut statements = TokenStream::new();
         let generics = self.generic_arguments(&mut statements);
         let arguments = self.arguments(&mut statements);
@@ -125,12 +164,47 @@ impl Instance<'_> {
             ReturnType::Type(_, ty) => Ident::new("__ct_result", ty.span()),
             ReturnType::Default => format_ident!("__ct_result"),
         };
-        let private = self.private;
+        for assumption in self.assumptions {
+            if let Some(subject) = self.subject(assumption) {
+                statements.extend(checks::check(assumption, &subject, self.private));
+            }
+        }
+        let finished = finish(result.to_token_stream());
         quote!({
             #statements
-            let #result = super::#name::<#(#generics),*>(#(#arguments),*) #wait;
-            #private::Verdict::into_verdict(#result)
+            let #result = #name::<#(#generics),*>(#(#arguments),*) #wait;
+            #finished
         })
+    }
+
+    /// The argument that `assumption` can be checked on, if Rust could evaluate the constraint.
+    fn subject(&self, assumption: &Assumption) -> Option<Subject<'_>> {
+        let factor = &self.factors[assumption.factor];
+        let position = match factor.binding {
+            Binding::Generic(position) => {
+                let GenericParam::Const(generic) =
+                    &self.function.signature.generics.params[position]
+                else {
+                    return None;
+                };
+                let variable = generic.ident.to_token_stream();
+                return Some(Subject { factor, variable, ty: generic.ty.to_token_stream() });
+            }
+            // Values of different types have no `==` between them.
+            Binding::Argument(_) if self.fixed.value(assumption.factor).is_some() => return None,
+            Binding::Argument(position) | Binding::Flag(position) => position,
+        };
+        let parameter = &self.function.parameters[position];
+        let ty = without_lifetimes(&parameter.ty, self.function);
+        let is_meaningless = match assumption.claim {
+            // The compiler may give two functions one address.
+            Claim::EqualsOnly { .. } => source::mentions(&ty, &|word| word == "fn"),
+            // A collection wants its item borrowed. Only sets of bits can overlap.
+            Claim::ContainsIfOn { .. } => ty.to_string().contains('<'),
+            _ => false,
+        };
+        let variable = variable(position, parameter).into_token_stream();
+        (!is_meaningless).then_some(Subject { factor, variable, ty })
     }
 
     /// Each listed generic is also declared in `statements`, so that other values can use it.
@@ -162,8 +236,12 @@ impl Instance<'_> {
                 arguments.push(value);
                 continue;
             }
-            let variable = format_ident!("__ct_{position}");
-            let ty = self.without_lifetimes(&parameter.ty);
+            let variable = variable(position, parameter);
+            if parameter.ignore.is_some() {
+                arguments.push(variable.into_token_stream());
+                continue;
+            }
+            let ty = without_lifetimes(&parameter.ty, self.function);
             let value = match self.factors.bound_to(Binding::Argument(position)) {
                 Some(id) => self.value_in_row(id),
                 None => self.flags_in_row(position),
@@ -179,13 +257,13 @@ impl Instance<'_> {
         let id = self.factors.bound_to(binding)?;
         let value_id = self.fixed.value(id)?;
         let (_, value) = self.factors[id].present().nth(value_id.into())?;
-        Some(moved_inward(&value.tokens))
+        Some(value.tokens.clone())
     }
 
     fn value_in_row(&self, id: FactorId) -> TokenStream {
         let mut arms = Vec::new();
         for (value_id, value) in self.factors[id].present() {
-            let value = moved_inward(&value.tokens);
+            let value = &value.tokens;
             arms.push(quote!(#value_id => #value,));
         }
         quote!(match __ct_row[#id] { #(#arms)* _ => ::core::unreachable!() })
@@ -199,7 +277,7 @@ impl Instance<'_> {
                 && let Some(item) = factor.flag_item()
                 && item.is_present
             {
-                let item = moved_inward(&item.tokens);
+                let item = &item.tokens;
                 items.push(quote! {
                     if __ct_row[#id] == 1 {
                         ::core::option::Option::Some(#item)
@@ -214,14 +292,14 @@ impl Instance<'_> {
         let collect = quote_spanned!(span=> #private::collect_flags);
         quote!(#collect([#(#items),*]))
     }
+}
 
-    /// `ty` as a `let` outside the function may have it.
-    fn without_lifetimes(&self, ty: &Type) -> TokenStream {
-        let generics = &self.function.signature.generics;
-        source::replace_idents(moved_inward(ty), &|name, punctuation| {
-            let is_declared = punctuation.ends_with('\'')
-                && generics.lifetimes().any(|declared| declared.lifetime.ident == *name);
-            is_declared.then(|| Ident::new("_", name.span()).into_token_stream())
-        })
-    }
+/// `ty` as code outside the function may have it.
+fn without_lifetimes(ty: &Type, function: &Function) -> TokenStream {
+    let generics = &function.signature.generics;
+    source::replace_idents(ty.to_token_stream(), &|name, punctuation| {
+        let is_declared = punctuation.ends_with('\'')
+            && generics.lifetimes().any(|declared| declared.lifetime.ident == *name);
+        is_declared.then(|| Ident::new("_", name.span()).into_token_stream())
+    })
 }

@@ -5,7 +5,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Ident, Visibility};
 
@@ -22,7 +22,7 @@ pub(crate) fn stand_in(stand_in: &StandIn) -> TokenStream {
     let check = completeness_check(stand_in);
     let name = source::last_name(&stand_in.ty);
     let visibility = syn::parse_quote!(pub(crate));
-    let variants = Variants { present: stand_in.variants.clone(), removed: Vec::new() };
+    let variants = stand_in.variants();
     let for_bare_type = variants_macro(name, &visibility, &variants);
     let for_path = variants_macro(&stand_in_name(name), &visibility, &variants);
     quote!(#check #for_bare_type #for_path)
@@ -44,13 +44,17 @@ pub(super) fn stand_in_name(ty: &Ident) -> Ident {
 /// The macro `name`. Its first rule answers a query. Its second is for the probe, which calls it in
 /// the place of `include!`.
 fn variants_macro(name: &Ident, visibility: &Visibility, variants: &Variants) -> TokenStream {
-    let Variants { present, removed } = variants;
-    let answer = quote!([#(#present)*] [#(#removed)*]);
+    let Variants { present, removed, ranks } = variants;
+    let ranks = ranks.iter().map(|&rank| Literal::usize_unsuffixed(rank));
+    let answer = quote!([#(#present)*] [#(#removed)*] [#(#ranks)*]);
     let unique = unique_name(name, &answer);
+    // With the span of the enum, the import would be warned of where no test uses it.
+    let mut name = name.clone();
+    name.set_span(Span::call_site());
     let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
     quote! {
         #[doc(hidden)]
-        #[allow(unused_macros, non_local_definitions)]
+        #[allow(non_local_definitions)]
         #export
         macro_rules! #unique {
             ($resume:path, $state:tt) => { $resume! { $state (#answer) } };
@@ -62,7 +66,6 @@ fn variants_macro(name: &Ident, visibility: &Visibility, variants: &Variants) ->
             };
         }
         #[doc(hidden)]
-        #[allow(unused_imports, unreachable_pub)]
         #visibility use #unique as #name;
     }
 }
@@ -72,5 +75,5 @@ fn unique_name(name: &Ident, answer: &TokenStream) -> Ident {
     let place = name.span().unwrap();
     let mut hasher = DefaultHasher::new();
     (place.file(), place.line(), place.column(), answer.to_string()).hash(&mut hasher);
-    format_ident!("__ct_values_{}_{:x}", name, hasher.finish())
+    format_ident!("__ct_values_{}_{:x}", name, hasher.finish(), span = Span::call_site())
 }

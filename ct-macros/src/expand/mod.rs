@@ -1,53 +1,84 @@
 //! The last step: the tokens that the macros write.
 //!
-//! A test becomes its function, and a module of the same name. That has one static which describes
-//! the test, and one short test function for each case.
+//! A test becomes its function, a static that describes it, and a module of the same name with one
+//! short `#[test]` for each case. Values and attributes are written in the static, beside the
+//! function, so they mean what they do where the user wrote them.
+//!
+//! No lint of rustc's is allowed here, since the crate may forbid it. Tokens with the macro's own
+//! span get no warnings anyway.
 
 pub(crate) mod body;
 mod call;
 mod cases;
+mod checks;
 pub(crate) mod derive;
 pub(crate) mod query;
 mod suite;
+mod test;
+pub(crate) mod wrappers;
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Ident, Result};
+use syn::{ItemFn, Result};
+pub(crate) use test::{Part, Test};
 
-use crate::parse::args::Args;
-use crate::parse::function::Function;
-use crate::plan::Plan;
-use crate::source::moved_inward;
+use crate::parse::attributes::Attributes;
 
-/// The module of the test `name`. Values are written inside it, so it sees what the test does.
-pub(crate) fn module(name: &Ident, contents: &TokenStream) -> TokenStream {
+/// The module and the static of the test `item`, around their contents.
+pub(crate) fn frame(
+    item: &ItemFn,
+    private: &TokenStream,
+    cases: &TokenStream,
+    suite: &TokenStream,
+) -> TokenStream {
+    let name = &item.sig.ident;
+    let static_name = test::static_name(name);
+    let lints = Attributes::parse(&item.attrs).unwrap_or_default().lints;
     quote! {
-        #[allow(unused_imports, non_snake_case, clippy::wildcard_imports, clippy::module_inception)]
+        #(#lints)*
+        #[allow(clippy::module_inception)]
+        mod #name { #cases }
+
+        #[doc(hidden)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
+        #(#lints)*
+        static #static_name: &#private::Suite = {
+            #suite
+            &__CT_SUITE
+        };
+    }
+}
+
+/// The least that an editor needs of the test `item`: its function, and a module to offer to run.
+///
+/// A `#[test]` would be offered too, under a name that matches no case. rust-analyzer takes an
+/// exported `main` in its place.
+pub(crate) fn outline(item: &ItemFn) -> TokenStream {
+    let name = &item.sig.ident;
+    let function = body::function(item);
+    quote! {
+        #function
+        #[cfg(test)]
         mod #name {
-            use super::*;
-            #contents
+            #[export_name = "main"]
+            fn run() {}
         }
     }
 }
 
-/// The contents of a test's module.
-pub(crate) fn tests(plan: &Plan, args: &Args, function: &Function) -> Result<TokenStream> {
-    cases::check_wrappers(&args.settings, function)?;
-    let names = cases::names(plan);
-    let suite = suite::item(plan, &args.settings, function, &names)?;
-    let tests = cases::tests(&names, function);
-    let mut checks = Vec::new();
-    for factor in plan.factors.iter() {
-        if let Some(stand_in) = &factor.stand_in {
-            checks.push(moved_inward(&derive::completeness_check(stand_in)));
-        }
+pub(crate) fn part(test: &Test, part: Part) -> Result<TokenStream> {
+    let names = cases::names(test.plan);
+    match part {
+        Part::Cases => Ok(cases::tests(test, &names)),
+        Part::Suite => suite::items(test, &names),
     }
-    Ok(quote! {
-        #(#checks)*
-        // Naming these makes cargo rebuild the test when they change.
-        const _: [::core::option::Option<&str>; 2] =
-            [::core::option_env!("CT_T"), ::core::option_env!("CT_SEED")];
-        #suite
-        #tests
-    })
+}
+
+/// What stands for `part` after a mistake. Both parts meet it, and one tells of it.
+pub(crate) fn mistake(why: syn::Error, part: Part, private: &TokenStream) -> TokenStream {
+    let error = why.into_compile_error();
+    match part {
+        Part::Cases => TokenStream::new(),
+        Part::Suite => quote!(static __CT_SUITE: #private::Suite = { #error };),
+    }
 }

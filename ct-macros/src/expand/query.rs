@@ -1,53 +1,107 @@
 //! The expansions that put a [`Query`] to the compiler.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::Path;
 
 use super::derive;
-use crate::compiler::invocation;
+use super::test::Part;
+use crate::compiler::arguments;
 use crate::resolve::query::Query;
 use crate::source::moved_inward;
 
-/// Tokens that expand to `resume! { (state) (answer) }`. `number` sets the query apart from the
-/// test's others.
-pub(crate) fn ask(query: &Query, state: &TokenStream, number: usize) -> TokenStream {
-    let private = invocation::private();
-    let resume = quote!(#private::resume);
-    match query {
-        Query::Cfg(predicate) => quote! {
-            #[cfg(#predicate)] #resume! { (#state) (yes) }
-            #[cfg(not(#predicate))] #resume! { (#state) () }
-        },
-        Query::Variants(ty) => {
-            let module = format_ident!("__ct_values_{number}");
-            let probe = probe(ty);
-            quote! {
-                mod #module { #probe }
-                #module::__ct_answer! { #resume, (#state) }
-            }
-        }
-        Query::StandIn(name) => {
-            let variants_macro = derive::stand_in_name(name);
-            quote!(#variants_macro! { #resume, (#state) })
-        }
-    }
+/// The test that asks.
+pub(crate) struct Asker<'a> {
+    pub(crate) private: &'a TokenStream,
+    pub(crate) part: Part,
+    /// Sets the query apart from the test's others.
+    pub(crate) number: usize,
 }
 
-/// The inside of a module whose `__ct_answer!` tells the variants of `ty`, or that it has none.
-///
-/// The import hides the prelude's `include!` only if there is a macro at `ty`. The compiler can tell
-/// that only from a module with nothing left to expand, hence the inner one.
-fn probe(ty: &Path) -> TokenStream {
-    // The path is used inside three modules: the test's, the probe's and `__ct_scope`.
-    let path = moved_inward(&moved_inward(&moved_inward(ty)));
-    let fallback = concat!(env!("CARGO_MANIFEST_DIR"), "/src/expand/no_values.rs");
-    quote! {
-        mod __ct_scope {
-            pub(super) use super::super::super::*;
-            pub(super) use #path as __CtValues;
+impl Asker<'_> {
+    /// Tokens that expand to `resume! { (state) (answer) }`.
+    pub(crate) fn ask(&self, query: &Query, state: &TokenStream) -> TokenStream {
+        let private = self.here(self.private);
+        let resume = quote!(#private::resume);
+        match query {
+            Query::Cfg(predicate) => quote! {
+                #[cfg(#predicate)] #resume! { (#state) (yes) }
+                #[cfg(not(#predicate))] #resume! { (#state) () }
+            },
+            // rust-analyzer cannot expand the probe. Where the macro is missing, rustc says why.
+            Query::Variants(ty) if arguments::is_in_editor() && ty.segments.len() == 1 => {
+                quote!(#ty! { #resume, (#state) })
+            }
+            Query::Variants(ty) => {
+                let module = format_ident!("__ct_values_{}", self.number);
+                let probe =
+                    if arguments::is_in_editor() { self.editor_probe(ty) } else { self.probe(ty) };
+                quote! {
+                    mod #module { #probe }
+                    #module::__ct_answer! { #resume, (#state) }
+                }
+            }
+            Query::StandIn(name) => {
+                let variants_macro = derive::stand_in_name(name);
+                quote!(#variants_macro! { #resume, (#state) })
+            }
         }
-        use __ct_scope::__CtValues as include;
-        include!(#fallback);
+    }
+
+    /// The inside of a module whose `__ct_answer!` tells the variants of `ty`, or that it has none.
+    ///
+    /// The import hides the prelude's `include!` only if there is a macro at `ty`. The compiler can tell
+    /// that only from a module with nothing left to expand, hence the inner one.
+    fn probe(&self, ty: &Path) -> TokenStream {
+        let path = self.in_probe(ty);
+        let scope = self.users_module();
+        let fallback = concat!(env!("CARGO_MANIFEST_DIR"), "/src/expand/no_values.rs");
+        quote! {
+            mod __ct_scope {
+                pub(super) use #scope::*;
+                pub(super) use #path as __CtValues;
+            }
+            use __ct_scope::__CtValues as include;
+            include!(#fallback);
+        }
+    }
+
+    /// The same for rust-analyzer. An import hides what a glob gives, which rustc would call ambiguous.
+    fn editor_probe(&self, ty: &Path) -> TokenStream {
+        let path = self.in_probe(ty);
+        let scope = self.users_module();
+        quote! {
+            mod __ct_fallback {
+                macro_rules! __ct_answer { ($resume:path, $state:tt) => { $resume! { $state () } }; }
+                pub(crate) use __ct_answer;
+            }
+            mod __ct_scope {
+                use #scope::*;
+                pub(crate) use super::__ct_fallback::*;
+                pub(crate) use #path as __ct_answer;
+            }
+            pub(super) use __ct_scope::__ct_answer;
+        }
+    }
+
+    /// `path` as it has to be written where the query stands.
+    fn here(&self, path: &dyn ToTokens) -> TokenStream {
+        match self.part {
+            Part::Cases => moved_inward(path),
+            Part::Suite => path.to_token_stream(),
+        }
+    }
+
+    /// `path` as the probe's module `__ct_scope` has to write it.
+    fn in_probe(&self, path: &dyn ToTokens) -> TokenStream {
+        moved_inward(&moved_inward(&self.here(path)))
+    }
+
+    /// The path from `__ct_scope` to the module that the test is written in.
+    fn users_module(&self) -> TokenStream {
+        match self.part {
+            Part::Cases => quote!(super::super::super),
+            Part::Suite => quote!(super::super),
+        }
     }
 }

@@ -5,46 +5,44 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Result;
 
-use super::{call, cases};
-use crate::compiler::invocation;
+use super::{Test, call, derive, wrappers};
+use crate::compiler::origin::Origin;
 use crate::parse::args::Settings;
 use crate::parse::function::Function;
 use crate::plan::Plan;
 
-/// `__CT_SUITE` and its registration. `names` are those of the plan's cases.
-pub(super) fn item(
-    plan: &Plan,
-    settings: &Settings,
-    function: &Function,
-    names: &[String],
-) -> Result<TokenStream> {
-    let private = invocation::private();
+/// The static and its registration. `names` are those of the plan's cases.
+pub(super) fn items(test: &Test, names: &[String]) -> Result<TokenStream> {
+    let Test { plan, function, private, .. } = *test;
+    let name = test.name().to_string();
     let model = ct_text::encode_model(&plan.model);
-    let cases = case_list(plan, names, &private);
+    let cases = case_list(plan, names, private);
     let caveat = optional(plan.caveat.as_ref());
-    let body = body(plan, function, &private)?;
-    let entry = cases::entry(function);
-    let origin = invocation::origin();
-    let settings = runtime_settings(settings, plan.seed, function, &private);
-    let Function { allowed, first_line, last_line, .. } = function;
+    let body = body(test, names)?;
+    let origin = origin(private);
+    let settings = runtime_settings(test.settings, plan.seed, function, private);
+    let Function { first_line, last_line, .. } = function;
+    let mut checks = Vec::new();
+    for factor in plan.factors.iter() {
+        checks.extend(factor.stand_in.as_ref().map(derive::completeness_check));
+    }
     Ok(quote! {
-        #[allow(
-            dead_code, unused_variables, unused_braces, unreachable_code,
-            clippy::all, clippy::pedantic, clippy::nursery
-        )]
-        #(#allowed)*
+        use #private::{AnyResult as _, AnyValue as _};
         static __CT_SUITE: #private::Suite = #private::Suite {
-            module: ::core::module_path!(),
+            module: ::core::concat!(::core::module_path!(), "::", #name),
             model: #model,
             cases: #cases,
             caveat: #caveat,
             body: #body,
-            entry: #entry,
             origin: #origin,
             source: (::core::file!(), #first_line, #last_line),
             settings: #settings,
         };
         #private::submit!(#private::Registration(&__CT_SUITE));
+        #(#checks)*
+        // Naming these makes cargo rebuild the test when they change.
+        const _: [::core::option::Option<&str>; 2] =
+            [::core::option_env!("CT_T"), ::core::option_env!("CT_SEED")];
     })
 }
 
@@ -58,12 +56,23 @@ fn case_list(plan: &Plan, names: &[String], private: &TokenStream) -> TokenStrea
     quote!(&[#(#cases),*])
 }
 
-fn body(plan: &Plan, function: &Function, private: &TokenStream) -> Result<TokenStream> {
-    let call = call::with_row(plan, function)?;
-    Ok(if function.is_async() {
-        quote!(#private::Body::Async(|__ct_row| ::std::boxed::Box::pin(async move { #call })))
-    } else {
-        quote!(#private::Body::Sync(|__ct_row| #call))
+fn body(test: &Test, names: &[String]) -> Result<TokenStream> {
+    if !test.function.attributes.wrappers.is_empty() {
+        return wrappers::body(test, names);
+    }
+    let private = test.private;
+    let call = call::with_row(test, &|result| call::verdict(private, &result))?;
+    Ok(quote!(#private::Body::Plain(|__ct_row| #call)))
+}
+
+fn origin(private: &TokenStream) -> TokenStream {
+    let Origin { package, package_dir, subcommand, target, build } = Origin::of_this_crate();
+    quote!(#private::Origin {
+        package: #package,
+        package_dir: #package_dir,
+        subcommand: #subcommand,
+        target: &[#(#target),*],
+        build: &[#(#build),*],
     })
 }
 
@@ -74,14 +83,15 @@ fn runtime_settings(
     private: &TokenStream,
 ) -> TokenStream {
     let Settings { serial, flaky, .. } = settings;
-    let isolate = settings.isolate.is_some();
+    let isolate = settings.isolate;
     let millis = settings.timeout.map(|limit| u64::try_from(limit.as_millis()).unwrap_or(u64::MAX));
     let timeout_ms = optional(millis);
     let level = settings.narrow.unwrap_or(Level::Thorough);
     let level = format_ident!("{}", format!("{level:?}"));
     let reruns = optional(settings.reruns);
-    let ignored = function.ignore.is_some();
-    let should_panic = optional(function.should_panic.as_ref());
+    let ignored = function.attributes.ignore.is_some();
+    let should_panic =
+        optional(function.attributes.should_panic.as_ref().map(|panic| &panic.expected));
     quote!(#private::Settings {
         isolate: #isolate,
         timeout_ms: #timeout_ms,

@@ -104,8 +104,8 @@ pub(crate) struct Weight {
 /// The options that the running test needs.
 #[derive(Default)]
 pub(crate) struct Settings {
-    /// The option that asks for isolation: `isolate` or `timeout`.
-    pub(crate) isolate: Option<Ident>,
+    /// `isolate`, which `timeout` implies.
+    pub(crate) isolate: bool,
     pub(crate) timeout: Option<Duration>,
     pub(crate) serial: bool,
     pub(crate) flaky: bool,
@@ -185,12 +185,12 @@ impl Args {
                 self.weights.push(Weight { choice, weight: parse_number(weight)? });
             }
             ("locating", None) => self.locating = true,
-            ("isolate", None) => self.settings.isolate = Some(option.name.clone()),
+            ("isolate", None) => self.settings.isolate = true,
             ("serial", None) => self.settings.serial = true,
             ("flaky", None) => self.settings.flaky = true,
             ("timeout", Some([limit])) => {
                 self.settings.timeout = Some(parse_timeout(limit)?);
-                self.settings.isolate = Some(option.name.clone());
+                self.settings.isolate = true;
             }
             ("narrow", Some([level])) => self.settings.narrow = Some(parse_level(level)?),
             ("reruns", Some([count])) => self.settings.reruns = Some(parse_number(count)?),

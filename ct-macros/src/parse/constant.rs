@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use syn::{Expr, Lit, UnOp};
 
+use super::float::{Float, Width};
 use crate::source::Spelling;
 
 /// How wide `usize` is in `usize::MAX`. It is fixed, so that every platform gets the same rows.
@@ -14,17 +15,17 @@ const POINTER_BITS: u32 = 64;
 pub(crate) enum Constant {
     Bool(bool),
     Integer(i128),
-    Float(f64),
+    Float(Float),
     Char(char),
     Text(String),
     Variant(Ordinal),
 }
 
-/// The place of a value among all the values of its type.
+/// The place of a value in the order of its type.
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
 pub(crate) struct Ordinal {
     pub(crate) ty: Spelling,
-    pub(crate) position: usize,
+    pub(crate) rank: usize,
 }
 
 impl Constant {
@@ -45,20 +46,28 @@ impl Constant {
     fn of_literal(literal: &Lit) -> Option<Self> {
         match literal {
             Lit::Bool(truth) => Some(Self::Bool(truth.value)),
+            Lit::Int(number) if number.suffix().starts_with('f') => {
+                Self::of_float(number.base10_digits(), number.suffix())
+            }
             Lit::Int(number) => number.base10_parse().ok().map(Self::Integer),
             Lit::Byte(byte) => Some(Self::Integer(byte.value().into())),
-            Lit::Float(number) => number.base10_parse().ok().map(Self::Float),
+            Lit::Float(number) => Self::of_float(number.base10_digits(), number.suffix()),
             Lit::Char(letter) => Some(Self::Char(letter.value())),
             Lit::Str(text) => Some(Self::Text(text.value())),
             _ => None,
         }
     }
 
+    fn of_float(digits: &str, suffix: &str) -> Option<Self> {
+        let width = if suffix.is_empty() { Width::Inferred } else { Width::named(suffix)? };
+        Float::parse(digits, width).map(Self::Float)
+    }
+
     /// `-self`, if this is a number.
     pub(crate) fn negated(&self) -> Option<Self> {
         match self {
-            Self::Integer(number) => Some(Self::Integer(-number)),
-            Self::Float(number) => Some(Self::Float(-number)),
+            Self::Integer(number) => number.checked_neg().map(Self::Integer),
+            Self::Float(number) => Some(Self::Float(number.negated())),
             _ => None,
         }
     }

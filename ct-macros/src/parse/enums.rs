@@ -4,6 +4,8 @@ use proc_macro2::TokenStream;
 use syn::parse::{Parse, ParseStream};
 use syn::{Fields, Ident, ItemEnum, Path, Result, Token, Visibility};
 
+use super::constant::Constant;
+use super::operators;
 use crate::error;
 
 /// The variants of an enum.
@@ -12,6 +14,9 @@ pub(crate) struct Variants {
     pub(crate) present: Vec<Ident>,
     /// Those that `#[cfg]` took out. Constraints may still name them.
     pub(crate) removed: Vec<Ident>,
+    /// For each present one, its place in the order of the discriminants, which is how a derived
+    /// `PartialOrd` compares. If this is empty, the order is that of `present`.
+    pub(crate) ranks: Vec<usize>,
 }
 
 /// The input of `#[derive(Values)]`.
@@ -46,6 +51,7 @@ impl Derived {
             }
             variants.present.push(variant.ident.clone());
         }
+        variants.ranks = ranks(&item).unwrap_or_default();
         if let Some(written) = before_cfg(&item) {
             for variant in written.variants {
                 if !variants.present.contains(&variant.ident) {
@@ -57,10 +63,32 @@ impl Derived {
     }
 }
 
+/// `None` if the tokens do not show every discriminant.
+fn ranks(item: &ItemEnum) -> Option<Vec<usize>> {
+    let mut discriminants: Vec<i128> = Vec::new();
+    for variant in &item.variants {
+        discriminants.push(match &variant.discriminant {
+            Some((_, expression)) => match operators::fold(expression)? {
+                Constant::Integer(number) => number,
+                _ => return None,
+            },
+            None => discriminants.last().map_or(0, |last| last.saturating_add(1)),
+        });
+    }
+    let rank = |own: &i128| discriminants.iter().filter(|other| *other < own).count();
+    Some(discriminants.iter().map(rank).collect())
+}
+
 /// The enum as its source file has it. A derive is given only what `#[cfg]` leaves.
 fn before_cfg(item: &ItemEnum) -> Option<ItemEnum> {
     let variants = item.brace_token.span.join().source_text()?;
     syn::parse_str(&format!("enum E {variants}")).ok()
+}
+
+impl StandIn {
+    pub(crate) fn variants(&self) -> Variants {
+        Variants { present: self.variants.clone(), ..Variants::default() }
+    }
 }
 
 impl Parse for StandIn {

@@ -1,30 +1,11 @@
-//! The test function's signature and attributes, sorted by where they belong in the expansion.
+//! The test function: its signature, its parameters and its attributes.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{AttrStyle, Attribute, FnArg, ItemFn, LitStr, Meta, Pat, Result, Signature, Type};
+use syn::{Attribute, FnArg, ItemFn, Pat, Result, Signature, Type};
 
-use super::args::parse_expected;
+use super::attributes::Attributes;
 use crate::{error, source};
-
-/// Attributes that mean something on a function with parameters, and so stay on the body.
-const ON_BODY: [&str; 14] = [
-    "allow",
-    "cfg",
-    "clippy",
-    "cold",
-    "deny",
-    "doc",
-    "expect",
-    "forbid",
-    "inline",
-    "instrument",
-    "must_use",
-    "rustfmt",
-    "track_caller",
-    "warn",
-];
 
 /// A parameter of the test.
 pub(crate) struct Parameter {
@@ -33,21 +14,17 @@ pub(crate) struct Parameter {
     pub(crate) ty: Type,
     /// Its `#[values(..)]`.
     pub(crate) values: Option<syn::MetaList>,
+    /// Its `#[ignore]`, which leaves it to another attribute to supply.
+    pub(crate) ignore: Option<Attribute>,
+    /// The predicates of its `#[cfg]`s.
+    pub(crate) cfg: Vec<TokenStream>,
 }
 
-/// A test function without its body.
+/// A test function.
 pub(crate) struct Function {
     pub(crate) signature: Signature,
     pub(crate) parameters: Vec<Parameter>,
-    /// An attribute such as `#[tokio::test]`, which takes the place of `#[test]`.
-    pub(crate) test: Option<Attribute>,
-    /// Attributes such as `#[serial]`, which go on each case.
-    pub(crate) wrappers: Vec<Attribute>,
-    pub(crate) ignore: Option<Attribute>,
-    /// The text that `#[should_panic]` expects, which may be empty.
-    pub(crate) should_panic: Option<String>,
-    /// The function's `#[allow]`s, which also apply to its values.
-    pub(crate) allowed: Vec<Attribute>,
+    pub(crate) attributes: Attributes,
     /// The line on which the attribute's arguments start, or the function if there are none.
     pub(crate) first_line: usize,
     pub(crate) last_line: usize,
@@ -60,46 +37,30 @@ impl Function {
             None => item.sig.fn_token.span,
         };
         let end = item.block.brace_token.span.close();
-        let mut function = Function {
+        let function = Function {
             signature: item.sig.clone(),
             parameters: item.sig.inputs.iter().map(Parameter::parse).collect::<Result<_>>()?,
-            test: None,
-            wrappers: Vec::new(),
-            ignore: None,
-            should_panic: None,
-            allowed: Vec::new(),
+            attributes: Attributes::parse(&item.attrs)?,
             first_line: start.unwrap().line(),
             last_line: end.unwrap().line(),
         };
-        for attribute in &item.attrs {
-            if attribute.path().is_ident("allow") {
-                function.allowed.push(attribute.clone());
-            }
-            if !stays_on_body(attribute) {
-                function.add_case_attribute(attribute)?;
-            }
-        }
-        if let Some(keyword) = &item.sig.asyncness
-            && function.test.is_none()
-        {
-            let message = "an async test needs a runtime: \
-                           put `#[tokio::test]` or the like below `#[combinatorial]`";
-            return Err(error::at(keyword, message));
+        if function.attributes.wrappers.is_empty() {
+            function.check_needs_no_wrapper()?;
         }
         Ok(function)
     }
 
-    fn add_case_attribute(&mut self, attribute: &Attribute) -> Result<()> {
-        match source::last_name(attribute.path()).to_string().as_str() {
-            // A bare `#[test]` on an async function is some runtime's, imported by that name.
-            "test" if is_builtin_test(attribute.path()) && !self.is_async() => {}
-            "test" if self.test.is_some() => {
-                return Err(error::at(attribute, "a test can have only one test attribute"));
-            }
-            "test" => self.test = Some(attribute.clone()),
-            "ignore" => self.ignore = Some(attribute.clone()),
-            "should_panic" => self.should_panic = Some(expected_panic(attribute)?),
-            _ => self.wrappers.push(attribute.clone()),
+    fn check_needs_no_wrapper(&self) -> Result<()> {
+        if let Some(keyword) = &self.signature.asyncness {
+            let message = "an async test needs a runtime: \
+                           put `#[tokio::test]` or the like below `#[combinatorial]`";
+            return Err(error::at(keyword, message));
+        }
+        if let Some(ignore) = self.parameters.iter().find_map(|parameter| parameter.ignore.as_ref())
+        {
+            let message = "this leaves the parameter to another attribute, such as \
+                           `#[sqlx::test]`, and there is none below `#[combinatorial]`";
+            return Err(error::at(ignore, message));
         }
         Ok(())
     }
@@ -118,42 +79,35 @@ impl Parameter {
             Pat::Ident(binding) => binding.ident.unraw().to_string(),
             pattern => source::text(pattern),
         };
-        let mut values = None;
-        for attribute in input.attrs.iter().filter(|attribute| lists_values(attribute)) {
-            if values.is_some() {
-                return Err(error::at(attribute, format!("`{name}` already has values")));
-            }
-            values = Some(attribute.meta.require_list()?.clone());
+        let mut parameter = Parameter {
+            name,
+            pattern: (*input.pat).clone(),
+            ty: (*input.ty).clone(),
+            values: None,
+            ignore: None,
+            cfg: Vec::new(),
+        };
+        for attribute in &input.attrs {
+            parameter.add(attribute)?;
         }
-        Ok(Parameter { name, pattern: (*input.pat).clone(), ty: (*input.ty).clone(), values })
+        Ok(parameter)
+    }
+
+    fn add(&mut self, attribute: &Attribute) -> Result<()> {
+        if attribute.path().is_ident("cfg") {
+            self.cfg.push(attribute.meta.require_list()?.tokens.clone());
+        } else if is_for_us(attribute) && (self.values.is_some() || self.ignore.is_some()) {
+            return Err(error::at(attribute, format!("`{}` already has values", self.name)));
+        } else if attribute.path().is_ident("values") {
+            self.values = Some(attribute.meta.require_list()?.clone());
+        } else if attribute.path().is_ident("ignore") {
+            self.ignore = Some(attribute.clone());
+        }
+        Ok(())
     }
 }
 
-/// Whether an attribute of the function belongs on its body, and not on each case.
-pub(crate) fn stays_on_body(attribute: &Attribute) -> bool {
-    let is_inner = matches!(attribute.style, AttrStyle::Inner(_));
-    is_inner || ON_BODY.iter().any(|name| has_segment(attribute.path(), name))
-}
-
-/// Whether an attribute of a parameter is `#[values(..)]`.
-pub(crate) fn lists_values(attribute: &Attribute) -> bool {
-    attribute.path().is_ident("values")
-}
-
-fn is_builtin_test(path: &syn::Path) -> bool {
-    let is_from_prelude = path.segments.iter().skip(1).any(|segment| segment.ident == "prelude");
-    path.is_ident("test") || is_from_prelude
-}
-
-fn has_segment(path: &syn::Path, name: &str) -> bool {
-    path.segments.iter().any(|segment| segment.ident == name)
-}
-
-fn expected_panic(attribute: &Attribute) -> Result<String> {
-    let text: LitStr = match &attribute.meta {
-        Meta::Path(_) => return Ok(String::new()),
-        Meta::List(list) => list.parse_args_with(parse_expected)?,
-        Meta::NameValue(pair) => syn::parse2(pair.value.to_token_stream())?,
-    };
-    Ok(text.value())
+/// Whether an attribute of a parameter says where its values come from.
+pub(crate) fn is_for_us(attribute: &Attribute) -> bool {
+    attribute.path().is_ident("values") || attribute.path().is_ident("ignore")
 }

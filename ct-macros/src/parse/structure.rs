@@ -11,12 +11,13 @@ use syn::punctuated::Punctuated;
 use syn::{Expr, ExprCall, ExprStruct, Token};
 
 use super::constant::{Constant, Ordinal, bare};
+use super::operators;
 use crate::source::Spelling;
 
 /// The parts that a value is made of, as far as its tokens show them.
 #[derive(Clone)]
 pub(crate) enum Structure {
-    /// `1`, `-0.5`, `"a"` or `u8::MAX`.
+    /// `1`, `-0.5`, `"a"`, `u8::MAX` or `4 * 1024`.
     Literal(Constant),
     /// `Os::Mac`, `Some(2)` or `Codec::Zip { level: 1 }`. A struct is a type with one variant.
     Variant(Variant),
@@ -76,7 +77,7 @@ pub(crate) struct Operand {
 
 impl Structure {
     pub(crate) fn of(expression: &Expr) -> Self {
-        if let Some(constant) = Constant::of(expression) {
+        if let Some(constant) = operators::fold(expression) {
             return Self::Literal(constant);
         }
         let expression = bare(expression);
@@ -134,6 +135,16 @@ impl Structure {
             Self::Literal(constant) => Some(constant.clone()),
             Self::Variant(variant) => variant.ordinal.clone().map(Constant::Variant),
             _ => None,
+        }
+    }
+
+    /// Whether its tokens are a pattern too.
+    pub(crate) fn is_pattern(&self) -> bool {
+        match self {
+            Self::Literal(_) => true,
+            Self::Variant(variant) => variant.fields.iter().all(|field| field.value.is_pattern()),
+            Self::Tuple(parts) => parts.iter().all(Self::is_pattern),
+            Self::Item(_) | Self::Opaque(_) | Self::Type(_) => false,
         }
     }
 

@@ -34,15 +34,15 @@ impl Value {
         Value::new(label.into(), tokens, Structure::Literal(Constant::Bool(truth)))
     }
 
-    /// The variant `name` of the enum `ty`, which is at `position` among its variants.
-    pub(crate) fn variant(ty: &syn::Path, name: &Ident, position: usize) -> Self {
+    /// The variant `name` of the enum `ty`, which has this rank in its order.
+    pub(crate) fn variant(ty: &syn::Path, name: &Ident, rank: usize) -> Self {
         let enum_name = source::last_name(ty);
         // The name comes from the enum's declaration, and messages must point at the test.
         let mut name = name.clone();
         name.set_span(enum_name.span());
         let mut path = ty.clone();
         path.segments.push(name.clone().into());
-        let ordinal = Some(Ordinal { ty: Spelling::of(ty), position });
+        let ordinal = Some(Ordinal { ty: Spelling::of(ty), rank });
         let variant = Variant { path: Path::of(&path), fields: Vec::new(), ordinal };
         Value::new(format!("{enum_name}::{name}"), quote!(#ty::#name), Structure::Variant(variant))
     }

@@ -56,7 +56,7 @@ pub(super) fn all_is_reachable(args: &Args, factors: &Factors, function: &Ident)
     if args.rules.is_empty() && args.only_if.is_empty() {
         return Ok(());
     }
-    let model = model::build(args, &with_removed_values(factors))?;
+    let model = model::build(args, &with_removed_values(factors))?.model;
     let with_bugs = known::with_bugs_allowed(&model, &args.rules);
     let mut space = satisfiable(&with_bugs, &args.rules, function)?;
     values_are_reachable(factors, &mut space)?;

@@ -9,7 +9,14 @@ pub(super) fn row(model: &Model, rules: &[Rule], position: usize) -> Option<Row>
     let has_bug = !model.constraints[position].clone();
     let row_with_bug = |mut model: Model| {
         model.constraints[position] = has_bug.clone();
-        model.space().ok()?.complete(&Schema::default())
+        let any_row = model.space().ok()?.complete(&Schema::default());
+        // A bug that needs a value shows only where that value's factor counts.
+        for (id, factor) in model.factors.iter().enumerate() {
+            if let Some(counts) = &factor.only_if {
+                model.constraints.push(counts.clone() | Condition::is(id, 0));
+            }
+        }
+        model.space().ok().and_then(|mut space| space.complete(&Schema::default())).or(any_row)
     };
     row_with_bug(model.clone()).or_else(|| row_with_bug(with_bugs_allowed(model, rules)))
 }

@@ -1,5 +1,6 @@
 //! The third step: the model of a test and its cases, with every mistake blamed on a token.
 
+pub(crate) mod assumption;
 mod cache;
 mod check;
 mod constraint;
@@ -21,6 +22,8 @@ pub(crate) struct Plan {
     pub(crate) factors: Factors,
     pub(crate) model: Model,
     pub(crate) cases: Vec<Case>,
+    /// What each case has to check before its body runs.
+    pub(crate) assumptions: Vec<assumption::Assumption>,
     pub(crate) seed: u64,
     /// What `locating` cannot deliver, for the running test to say.
     pub(crate) caveat: Option<String>,
@@ -37,7 +40,7 @@ impl Plan {
     pub(crate) fn new(args: &Args, factors: Factors, function: &Function) -> Result<Self> {
         let name = &function.signature.ident;
         check::all_is_reachable(args, &factors, name)?;
-        let mut model = model::build(args, &factors)?;
+        let model::Built { mut model, assumptions } = model::build(args, &factors)?;
 
         let seed = args.seed.wrapping_add(number_from_env("CT_SEED", name)?.unwrap_or(0));
         if let Some(least_strength) = number_from_env("CT_T", name)? {
@@ -62,7 +65,7 @@ impl Plan {
                 cases.push(Case { row, known: Some(expected.clone()) });
             }
         }
-        Ok(Plan { factors, model, cases, seed, caveat })
+        Ok(Plan { factors, model, cases, assumptions, seed, caveat })
     }
 }
 

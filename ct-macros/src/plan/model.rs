@@ -3,6 +3,7 @@
 use ct_core::{Choice, Condition, Group, MAX_STRENGTH, Model, Schema, Space};
 use syn::{LitInt, Result};
 
+use super::assumption::Assumption;
 use super::constraint::{self, Hazard};
 use crate::error;
 use crate::parse::args::{Args, Assignment, RuleKind};
@@ -13,8 +14,14 @@ use crate::source::Spelling;
 /// Pairwise.
 const DEFAULT_STRENGTH: usize = 2;
 
-/// The model without its included rows. It has one constraint for each rule, in their order.
-pub(super) fn build(args: &Args, factors: &Factors) -> Result<Model> {
+/// A model without its included rows, and what its constraints assume.
+pub(super) struct Built {
+    /// It has one constraint for each rule, in their order.
+    pub(super) model: Model,
+    pub(super) assumptions: Vec<Assumption>,
+}
+
+pub(super) fn build(args: &Args, factors: &Factors) -> Result<Built> {
     let mut model = Model::new(factors.iter().map(model_factor).collect());
     model.strength = match &args.strength {
         Some(literal) => strength(literal, factors.len())?,
@@ -30,8 +37,8 @@ pub(super) fn build(args: &Args, factors: &Factors) -> Result<Model> {
             model.factors[factor].values[usize::from(value)].weight = weight.weight;
         }
     }
-    add_constraints(&mut model, args, factors)?;
-    Ok(model)
+    let assumptions = add_constraints(&mut model, args, factors)?;
+    Ok(Built { model, assumptions })
 }
 
 fn model_factor(factor: &Factor) -> ct_core::Factor {
@@ -57,7 +64,8 @@ fn strength(literal: &LitInt, factor_count: usize) -> Result<usize> {
 }
 
 /// Adds the rules, and the conditions of `only_if`.
-fn add_constraints(model: &mut Model, args: &Args, factors: &Factors) -> Result<()> {
+fn add_constraints(model: &mut Model, args: &Args, factors: &Factors) -> Result<Vec<Assumption>> {
+    let mut assumptions = Vec::new();
     // One list for each rule, and then one for each `only_if`.
     let mut hazards = Vec::new();
     for rule in &args.rules {
@@ -67,6 +75,7 @@ fn add_constraints(model: &mut Model, args: &Args, factors: &Factors) -> Result<
             RuleKind::Forbid | RuleKind::Known(_) => !translation.condition,
         });
         hazards.push(translation.hazards);
+        assumptions.extend(translation.assumptions);
     }
     for only_if in &args.only_if {
         let translation = constraint::translate(factors, &only_if.condition)?;
@@ -79,11 +88,12 @@ fn add_constraints(model: &mut Model, args: &Args, factors: &Factors) -> Result<
             });
         }
         hazards.push(translation.hazards);
+        assumptions.extend(translation.assumptions);
     }
     for hazard in hazards.iter().flatten() {
         check_unreachable(hazard, model, &hazards)?;
     }
-    Ok(())
+    Ok(assumptions)
 }
 
 /// Refuses a division by zero, unless the rules that do not have that division rule it out.

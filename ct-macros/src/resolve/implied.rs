@@ -5,7 +5,8 @@ use syn::spanned::Spanned;
 use syn::{GenericArgument, Ident, PathArguments, Type};
 
 use super::query::{Answers, Stop};
-use crate::parse::constant::Ordinal;
+use crate::parse::constant::{Constant, Ordinal};
+use crate::parse::enums::Variants;
 use crate::parse::structure::{Field, Path, Structure, Variant};
 use crate::parse::value::Value;
 use crate::source::Spelling;
@@ -36,7 +37,7 @@ pub(super) fn values(ty: &Type, answers: &mut Answers) -> Result<Implied, Stop> 
             Implied::Values(vec![no, yes])
         }
         PathArguments::None if may_be_enum(&last.ident) => match answers.variants(path)? {
-            Some(found) => Implied::Values(enum_values(path, &found.present, &found.removed)),
+            Some(found) => Implied::Values(enum_values(path, &found)),
             None => Implied::NeedsDerive,
         },
         PathArguments::AngleBracketed(generics) if last.ident == "Option" => {
@@ -58,12 +59,13 @@ fn may_be_enum(name: &Ident) -> bool {
 }
 
 /// The values of the enum `ty`.
-pub(super) fn enum_values(ty: &syn::Path, present: &[Ident], removed: &[Ident]) -> Vec<Value> {
+pub(super) fn enum_values(ty: &syn::Path, variants: &Variants) -> Vec<Value> {
     let mut values = Vec::new();
-    for name in present {
-        values.push(Value::variant(ty, name, values.len()));
+    for (position, name) in variants.present.iter().enumerate() {
+        let rank = variants.ranks.get(position).unwrap_or(&position);
+        values.push(Value::variant(ty, name, *rank));
     }
-    for name in removed {
+    for name in &variants.removed {
         values.push(Value { is_present: false, ..Value::variant(ty, name, values.len()) });
     }
     values
@@ -72,16 +74,20 @@ pub(super) fn enum_values(ty: &syn::Path, present: &[Ident], removed: &[Ident]) 
 /// The values of the `Option` type `ty`: `None`, and `Some` of each of `inner`.
 fn option_values(ty: &Type, inner: Vec<Value>) -> Vec<Value> {
     let span = ty.span();
-    let variant = |name: &str, fields: Vec<Field>, position: usize| {
+    let variant = |name: &str, fields: Vec<Field>, rank: usize| {
         let path = Path::of_name(Ident::new(name, span));
-        let ordinal = Some(Ordinal { ty: Spelling::of(ty), position });
+        let ordinal = Some(Ordinal { ty: Spelling::of(ty), rank });
         Structure::Variant(Variant { path, fields, ordinal })
     };
     let none = quote_spanned!(span=> ::core::option::Option::None);
     let mut values = vec![Value::new("None".into(), none, variant("None", Vec::new(), 0))];
     for Value { label, tokens, structure, is_present, .. } in inner {
         let tokens = quote_spanned!(span=> ::core::option::Option::Some(#tokens));
-        let structure = variant("Some", vec![Field::unnamed(structure)], values.len());
+        let rank = match structure.constant() {
+            Some(Constant::Variant(ordinal)) => ordinal.rank + 1,
+            _ => values.len(),
+        };
+        let structure = variant("Some", vec![Field::unnamed(structure)], rank);
         let some = Value::new(format!("Some({label})"), tokens, structure);
         values.push(Value { is_present, ..some });
     }

@@ -1,5 +1,6 @@
 //! The second step: which values go with which parameter. The result is the test's factors.
 
+mod configured;
 pub(crate) mod factor;
 mod implied;
 mod name;
@@ -9,16 +10,20 @@ mod slot;
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 
+pub(crate) use self::configured::remove_parameters;
 use self::factor::{Binding, Factor, Factors};
 use self::implied::Implied;
 use self::name::Name;
 use self::query::{Answers, Stop};
 use self::slot::Slot;
 use crate::parse::args::Args;
+use crate::parse::constant::Constant;
+use crate::parse::float::Width;
 use crate::parse::function::Function;
 use crate::parse::list::{ItemKind, List};
-use crate::parse::structure::Operand;
+use crate::parse::structure::{Operand, Structure};
 use crate::parse::value::Value;
+use crate::source::Spelling;
 use crate::{error, source};
 
 /// The factors of a test, or the query that has to be answered first.
@@ -34,6 +39,9 @@ pub(crate) fn factors(
     for list in &args.invalid {
         let id = factors.get(&list.name)?;
         add_invalid(&mut factors[id], &list.value)?;
+        if let Binding::Argument(position) = factors[id].binding {
+            give_floats_their_type(&mut factors[id].values, &function.parameters[position].ty);
+        }
     }
     for factor in factors.iter_mut() {
         apply_cfg(&mut factor.values, answers)?;
@@ -53,7 +61,7 @@ fn add_factors(
     match slot.list.take() {
         Some(List::Values(values)) => factors.push(parameter_factor(slot, values)),
         Some(List::Enum(stand_in)) => {
-            let values = implied::enum_values(&stand_in.ty, &stand_in.variants, &[]);
+            let values = implied::enum_values(&stand_in.ty, &stand_in.variants());
             factors.push(Factor { stand_in: Some(stand_in), ..parameter_factor(slot, values) });
         }
         Some(List::Flags(items)) => add_flags(factors, &slot, items, answers)?,
@@ -66,7 +74,10 @@ fn add_factors(
     Ok(())
 }
 
-fn parameter_factor(slot: Slot, values: Vec<Value>) -> Factor {
+fn parameter_factor(slot: Slot, mut values: Vec<Value>) -> Factor {
+    if let Some(ty) = slot.ty {
+        give_floats_their_type(&mut values, ty);
+    }
     Factor {
         label: slot.name.clone(),
         name: Name::Parameter(slot.name),
@@ -74,6 +85,21 @@ fn parameter_factor(slot: Slot, values: Vec<Value>) -> Factor {
         binding: slot.binding,
         values,
         stand_in: None,
+    }
+}
+
+fn give_floats_their_type(values: &mut [Value], ty: &syn::Type) {
+    let mut width = Width::named(&Spelling::of(ty).to_string()).unwrap_or(Width::Unknown);
+    let mut floats = Vec::new();
+    for value in values {
+        if let Structure::Literal(Constant::Float(number)) = &mut value.structure {
+            // One suffix tells the type of all.
+            width = width.max(number.width);
+            floats.push(number);
+        }
+    }
+    for number in floats {
+        number.width = width;
     }
 }
 

@@ -15,7 +15,7 @@ use crate::source::{self, Spelling};
 pub(crate) enum Query {
     /// Does this predicate hold? The answer is `(yes)` or `()`.
     Cfg(TokenStream),
-    /// What are the variants of this type? The answer is `([present…] [removed…])`, or `()` if it
+    /// What are the variants of this type? The answer is `([present…] [removed…] [rank…])`, or `()` if it
     /// has no `Values`.
     Variants(Path),
     /// Which variants did `values!` give for the enum of this name? It is answered likewise.
@@ -86,10 +86,17 @@ impl<'a> Answers<'a> {
             answer = self.ask(Query::StandIn(source::last_name(ty).clone()))?;
         }
         let lists: Vec<TokenTree> = answer.into_iter().collect();
-        let [TokenTree::Group(present), TokenTree::Group(removed)] = &lists[..] else {
+        let [TokenTree::Group(present), TokenTree::Group(removed), TokenTree::Group(ranks)] =
+            &lists[..]
+        else {
             return Ok(None);
         };
-        Ok(Some(Variants { present: names(present), removed: names(removed) }))
+        let ranks = ranks.stream().into_iter().filter_map(|rank| rank.to_string().parse().ok());
+        Ok(Some(Variants {
+            present: names(present),
+            removed: names(removed),
+            ranks: ranks.collect(),
+        }))
     }
 }
 

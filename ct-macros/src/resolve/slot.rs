@@ -71,6 +71,9 @@ fn generic_slots<'f>(function: &'f Function) -> Vec<Slot<'f>> {
 
 fn add_parameter_slots<'f>(slots: &mut Vec<Slot<'f>>, function: &'f Function) -> Result<()> {
     for (position, parameter) in function.parameters.iter().enumerate() {
+        if parameter.ignore.is_some() {
+            continue;
+        }
         let mut name = parameter.name.clone();
         // Several parameters can be `_`.
         if slots.iter().any(|slot| slot.name == name) {

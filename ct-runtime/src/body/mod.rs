@@ -1,24 +1,24 @@
-//! Calling a test's body in this process, and reading its outcome.
+//! Calling a test's function in this process, inside its other attributes, and reading its outcome.
 
+mod checks;
 mod panics;
 mod row_name;
 pub(crate) mod running;
 mod verdict;
+mod wrapped;
 
 use std::panic::{self, AssertUnwindSafe};
-use std::task::Poll;
 
 use ct_core::{Kind, Outcome, ValueId};
 
 use crate::suite::{Body, Suite};
+pub use checks::{AnyValue, Value, misread};
 use panics::Panic;
 pub(crate) use panics::silence_this_thread;
 pub use row_name::row_name;
-use running::Entered;
-pub use verdict::Verdict;
-
-/// The payload with which `assume!` leaves the body.
-struct Unmet;
+use running::{Entered, Unmet};
+pub use verdict::{AnyResult, Message, Returned, as_result};
+pub use wrapped::Inside;
 
 /// Leaves the row unresolved unless `condition` holds.
 pub fn assume(condition: bool) {
@@ -27,31 +27,31 @@ pub fn assume(condition: bool) {
     }
 }
 
-/// Runs the body on `row`. It is ready at once unless the body is async.
-pub(crate) async fn execute(suite: &'static Suite, row: &[ValueId]) -> Outcome {
+/// Runs the function on `row`, as libtest would run it if it were a plain test.
+pub(crate) fn execute(suite: &'static Suite, row: &[ValueId]) -> Outcome {
     let entered = Entered::new(suite, row);
-    let mut future = None;
-    let ending = std::future::poll_fn(|context| {
-        let step = AssertUnwindSafe(|| match suite.body {
-            Body::Sync(call) => Poll::Ready(call(row)),
-            Body::Async(call) => {
-                future.get_or_insert_with(|| call(row.to_vec())).as_mut().poll(context)
-            }
-        });
-        match entered.within(|| panics::catch(step)) {
-            Ok(poll) => poll.map(Ok),
-            Err(panic) => Poll::Ready(Err(panic)),
-        }
-    });
-    match ending.await {
-        Ok(Ok(())) if suite.settings.should_panic.is_some() => {
+    let _current = entered.running().make_current();
+    let ending = panics::catch(AssertUnwindSafe(|| match suite.body {
+        Body::Plain(call) => call(row),
+        Body::Wrapped(wrappers) => (wrappers[suite.position_for(row)].call)(),
+    }));
+    let should_panic =
+        suite.wrapper().and_then(|wrapper| wrapper.should_panic).or(suite.settings.should_panic);
+
+    let running = entered.running();
+    if let Some(why) = running.misreading.get() {
+        return Outcome::fail(Kind::Error, "constraint", why);
+    }
+    match ending {
+        Ok(Err(error)) => returned_error(&error),
+        Ok(Ok(())) if running.was_skipped() => Outcome::Unresolved,
+        Ok(Ok(())) if should_panic.is_some() => {
             Outcome::fail(Kind::Error, "no panic", "test did not panic as expected")
         }
         Ok(Ok(())) => Outcome::Pass,
-        Ok(Err(error)) => returned_error(&error),
         Err(panic) if panic.payload.is::<Unmet>() => Outcome::Unresolved,
         Err(panic) if lacks_snapshot(&panic, &entered) => Outcome::Unresolved,
-        Err(panic) => panic.outcome(suite.settings.should_panic),
+        Err(panic) => panic.outcome(should_panic),
     }
 }
 
@@ -63,5 +63,6 @@ fn returned_error(error: &str) -> Outcome {
 
 /// Only the cases have snapshots that insta could compare with.
 fn lacks_snapshot(panic: &Panic, entered: &Entered) -> bool {
-    panic.text().starts_with("snapshot assertion for") && entered.was_named() && !entered.is_case()
+    let running = entered.running();
+    panic.text().starts_with("snapshot assertion for") && running.was_named() && !running.is_case()
 }

@@ -1,7 +1,5 @@
 //! A name for the running row. Users' snapshots are stored under it, so it must never change.
 
-use std::sync::atomic::Ordering;
-
 use super::running;
 
 /// How many bytes go to the values. With the rest, the name stays well within a file name's 255.
@@ -23,7 +21,7 @@ pub fn row_name() -> String {
     let Some(running) = running::current() else {
         panic!("`row_name()` must be called by a combinatorial test, on the test's own thread");
     };
-    running.was_named.store(true, Ordering::Relaxed);
+    running.note_named();
     let path = running.suite.name();
     let model = running.suite.model();
 

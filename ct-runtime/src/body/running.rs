@@ -2,18 +2,23 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use ct_core::{Row, ValueId};
 
 use crate::suite::Suite;
 
-/// A row that is running.
+/// The payload with which `assume!` leaves the body.
+pub(super) struct Unmet;
+
+/// A row that is running, and what its body has told of itself.
 pub(super) struct Running {
     pub(super) suite: &'static Suite,
     pub(super) row: Row,
-    /// Whether the test has asked for its `row_name()`.
-    pub(super) was_named: AtomicBool,
+    was_named: AtomicBool,
+    was_skipped: AtomicBool,
+    /// How a constraint turned out to mean something else than the expansion took it to.
+    pub(super) misreading: OnceLock<String>,
 }
 
 static ALL: Mutex<Vec<Arc<Running>>> = Mutex::new(Vec::new());
@@ -43,30 +48,72 @@ pub(super) fn current() -> Option<Arc<Running>> {
     }
 }
 
+/// The row that runs in the place of the case at `position`. An attribute may have moved it to another thread.
+pub(super) fn in_place_of(suite: &Suite, position: usize) -> Option<Arc<Running>> {
+    let is_it = |running: &Arc<Running>| {
+        running.suite.module == suite.module && suite.position_for(&running.row) == position
+    };
+    // The latest, since a row that ran out of time on a thread stays on the list.
+    current().filter(is_it).or_else(|| all().iter().rfind(|running| is_it(running)).cloned())
+}
+
+impl Running {
+    /// Makes this the row of this thread, until the result is dropped.
+    pub(super) fn make_current(self: &Arc<Self>) -> Current {
+        Current { outer: ON_THIS_THREAD.replace(Some(Arc::clone(self))) }
+    }
+
+    /// Notes that the test has asked for its `row_name()`.
+    pub(super) fn note_named(&self) {
+        self.was_named.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn was_named(&self) -> bool {
+        self.was_named.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn note_skipped(&self) {
+        self.was_skipped.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn was_skipped(&self) -> bool {
+        self.was_skipped.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn is_case(&self) -> bool {
+        self.suite.cases.iter().any(|case| case.row == self.row)
+    }
+}
+
+/// Gives the thread its earlier row back when it is dropped.
+pub(super) struct Current {
+    outer: Option<Arc<Running>>,
+}
+
+impl Drop for Current {
+    fn drop(&mut self) {
+        ON_THIS_THREAD.set(self.outer.take());
+    }
+}
+
 /// Keeps a row on the list of those running.
 pub(crate) struct Entered(Arc<Running>);
 
 impl Entered {
     pub(crate) fn new(suite: &'static Suite, row: &[ValueId]) -> Self {
-        let running = Arc::new(Running { suite, row: row.to_vec(), was_named: false.into() });
+        let running = Arc::new(Running {
+            suite,
+            row: row.to_vec(),
+            was_named: false.into(),
+            was_skipped: false.into(),
+            misreading: OnceLock::new(),
+        });
         all().push(Arc::clone(&running));
         Entered(running)
     }
 
-    /// Calls `work`, which must not unwind, as this row.
-    pub(super) fn within<T>(&self, work: impl FnOnce() -> T) -> T {
-        let outer = ON_THIS_THREAD.replace(Some(Arc::clone(&self.0)));
-        let result = work();
-        ON_THIS_THREAD.set(outer);
-        result
-    }
-
-    pub(super) fn was_named(&self) -> bool {
-        self.0.was_named.load(Ordering::Relaxed)
-    }
-
-    pub(super) fn is_case(&self) -> bool {
-        self.0.suite.cases.iter().any(|case| case.row == self.0.row)
+    pub(super) fn running(&self) -> &Arc<Running> {
+        &self.0
     }
 }
 

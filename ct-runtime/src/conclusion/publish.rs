@@ -1,13 +1,12 @@
 //! Where a function's report goes: to the output, and to the folder in `CT_REPORT`.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::PathBuf;
 
 use ct_core::{Cause, Schema, Status};
 use ct_driver::{Report, Style, replace_file};
 
-use crate::launch::{LAUNCH, warn};
+use crate::launch::{LAUNCH, say, warn};
 use crate::results::Results;
 use crate::suite::Suite;
 
@@ -33,7 +32,7 @@ pub(crate) fn print(report: &Report, results: &Results) -> Option<String> {
             "ct: the causes of `{name}` are in the report of the first case that failed with them\n"
         )
     };
-    let _ = writeln!(std::io::stdout(), "{text}");
+    say(&(text + "\n"));
     Some(causes)
 }
 

@@ -1,27 +1,50 @@
 //! A test function as a system for the driver.
 
 use ct_core::{Model, ValueId};
+use ct_driver::process::is_terminating;
 use ct_driver::test_binary::replay_with_row;
 use ct_driver::{Attempt, Job, System};
 
+use crate::harness::Harness;
 use crate::suite::Suite;
-use crate::{child, folder, replay};
+use crate::{child, replay_command};
 
 pub(super) struct Function<'m> {
     pub(super) suite: &'static Suite,
     pub(super) model: &'m Model,
+    pub(super) harness: Harness,
+}
+
+/// Why no more rows can be run.
+#[derive(Debug)]
+pub(crate) struct Stopped(pub(super) String);
+
+impl From<ct_core::Error> for Stopped {
+    fn from(error: ct_core::Error) -> Self {
+        Stopped(error.to_string())
+    }
 }
 
 impl System for Function<'_> {
-    type Error = ct_core::Error;
+    type Error = Stopped;
 
-    fn run(&self, job: &Job) -> Result<Attempt, Self::Error> {
-        let _turn = folder::take_turn(self.suite);
-        let (attempt, _) = child::run(self.suite, job);
-        Ok(attempt)
+    fn run(&self, job: &Job) -> Result<Attempt, Stopped> {
+        check_termination()?;
+        let attempt = child::rerun(self.suite, job, self.harness).map_err(Stopped);
+        // The signal has killed the child, which is not the row's fault.
+        check_termination()?;
+        attempt
     }
 
     fn replay(&self, row: &[ValueId]) -> String {
-        replay_with_row(&replay::cargo_command(self.suite), self.suite.name(), self.model, row)
+        let command = replay_command::for_row_in_variable(self.suite);
+        replay_with_row(&command, self.suite.name(), self.model, row)
     }
+}
+
+fn check_termination() -> Result<(), Stopped> {
+    if is_terminating() {
+        return Err(Stopped("the test was told to end, as at nextest's time limit".into()));
+    }
+    Ok(())
 }

@@ -1,22 +1,17 @@
 //! What runs after libtest's last line: narrowing, and the checks that no case could make.
 
 use std::io::Write;
-use std::sync::atomic::Ordering;
 use std::sync::{LazyLock, OnceLock};
 
 use ct_driver::task::Task;
 use ct_driver::test_binary::Role;
 
-use super::HAS_REPLAYED;
 use crate::body::running;
-use crate::conclusion::Skips;
-use crate::launch::{LAUNCH, warn};
+use crate::harness::Harness;
+use crate::launch::{FAILURE, LAUNCH, warn};
 use crate::results::Results;
 use crate::suite::Suite;
 use crate::{replay, session};
-
-/// The status with which libtest says that tests failed.
-const FAILURE: i32 = 101;
 
 // This runs before `main`, so that even a run in which no case starts gets its exit hook.
 #[used]
@@ -35,7 +30,7 @@ extern "C" fn at_start() {
 }
 
 extern "C" fn at_exit() {
-    let is_watched = matches!(LAUNCH.role, Role::Tests | Role::Replay);
+    let is_watched = matches!(LAUNCH.role, Role::Tests | Role::Replay { .. });
     if OWNER.get() != Some(&std::process::id()) || !is_watched {
         return;
     }
@@ -46,6 +41,9 @@ extern "C" fn at_exit() {
     let functions = session::take_all();
     if functions.is_empty() {
         return;
+    }
+    if LAUNCH.has_machine_format() {
+        divert_standard_output();
     }
     // This thread's thread-locals are already destroyed, so the work needs another.
     let work = || std::panic::catch_unwind(|| conclude_all(functions));
@@ -62,21 +60,31 @@ fn interruption() -> Option<String> {
             "the process exited while `{name}` was running; if a case does that, add `isolate` to find out which"
         ));
     }
-    let has_replayed = HAS_REPLAYED.load(Ordering::Relaxed);
-    (LAUNCH.role == Role::Replay && !has_replayed).then(replay::nothing_matched)
+    replay::unmatched()
 }
 
 /// Returns whether the exit status may stay as libtest has it.
 fn conclude_all(functions: Vec<(&'static Suite, Results)>) -> bool {
     let mut is_green = true;
     for (suite, mut results) in functions {
-        is_green &= !session::conclude(suite, &mut results, Skips::Report).fails_the_run;
+        is_green &= !session::conclude(suite, &mut results, Harness::Libtest).fails_the_run;
+        // Under nextest this hook runs for each case, and the row is to run once.
+        if results.log.cases().any(|case| case.row == suite.cases[0].row) {
+            is_green &= !replay::run_beside_cases(suite, Harness::Libtest);
+        }
     }
     is_green
+}
+
+/// libtest's document is complete, and no longer captures what a test's body prints.
+fn divert_standard_output() {
+    let _ = std::io::stdout().flush();
+    // SAFETY: it only changes where a descriptor leads.
+    unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) };
 }
 
 fn fail() -> ! {
     let _ = std::io::stdout().flush();
     // SAFETY: it ends the process. `exit` may not be called again from its own hook.
-    unsafe { libc::_exit(FAILURE) }
+    unsafe { libc::_exit(FAILURE.into()) }
 }

@@ -5,105 +5,69 @@
 #[cfg(all(unix, not(miri)))]
 mod exit_hook;
 
-use std::pin::pin;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll, Waker};
+use ct_driver::test_binary::Role;
 
-use ct_core::ValueId;
-use ct_driver::test_binary::{Role, row_text};
-
-use crate::case::{self, CaseRun};
-use crate::child::Assignment;
-use crate::conclusion::Skips;
+use crate::harness::Harness;
 use crate::launch::{LAUNCH, warn};
 use crate::suite::{Case, Suite};
-use crate::{body, replay, session};
+use crate::{case, child, replay, session};
 
 const HAS_EXIT_HOOK: bool = cfg!(all(unix, not(miri)));
 
-/// Whether a replay has found its function.
-static HAS_REPLAYED: AtomicBool = AtomicBool::new(false);
-
-/// Keeps the exit hook from saying that nothing was replayed.
-pub(crate) fn note_replay() {
-    HAS_REPLAYED.store(true, Ordering::Relaxed);
-}
-
 impl Suite {
-    /// Runs the case at this position of a function that is not async.
-    pub fn case(&'static self, position: usize) {
-        let polled = pin!(self.case_async(position)).poll(&mut Context::from_waker(Waker::noop()));
-        assert_eq!(polled, Poll::Ready(()), "only an async body waits");
-    }
-
     /// Runs the case at this position, and panics if it fails.
-    pub async fn case_async(&'static self, position: usize) {
-        if let Some(assignment) = Assignment::take() {
-            let outcome = body::execute(self, &assignment.row).await;
-            return assignment.answer(outcome);
-        }
-        if LAUNCH.role == Role::Describe {
-            return case::describe(self);
-        }
-        if let Err(why) = LAUNCH.narrowing_level() {
-            fail(&why);
-        }
-        if LAUNCH.role == Role::Tests {
-            test(self, &self.cases[position]).await;
-        }
-        // Only the first case heeds `CT_ROW`, and outside a replay only after its own row.
-        if position == 0 {
-            replay(self).await;
+    pub fn case(&'static self, position: usize) {
+        match &LAUNCH.role {
+            Role::Tests => test(self, position),
+            Role::Child(row) => child::serve(self, row),
+            Role::Describe => case::describe(self),
+            Role::Replay { .. } if position == 0 => replay::take_over(self, Harness::Libtest),
+            Role::Replay { .. } => {}
         }
     }
 }
 
-async fn test(suite: &'static Suite, case: &Case) {
-    let run = run(suite, case.row).await;
+fn test(suite: &'static Suite, position: usize) {
+    if let Err(why) = LAUNCH.narrowing_level() {
+        fail(&why);
+    }
+    // libtest knows of the function's own `#[ignore]`, but not of one that an attribute added.
+    let runs_ignored = LAUNCH.has_flag("--ignored") || LAUNCH.has_flag("--include-ignored");
+    if suite.is_ignored() && !runs_ignored {
+        if position == 0 {
+            warn(&format!("`{}` was not run: one of its attributes ignores it", suite.name()));
+        }
+        return;
+    }
+    let case = &suite.cases[position];
+    let run = case::run(suite, case.row, Harness::Libtest).unwrap_or_else(|why| fail(&why));
+    // This passes a child's output on to libtest's capture.
+    print!("{}", run.output);
     let verdict = run.judge(suite, case);
     if verdict.is_err() {
         println!("{}", case::row_line(suite, case));
     }
-    let fails_the_run = !HAS_EXIT_HOOK && conclude_early(suite);
-    match verdict {
-        Err(why) if run.speaks_for_itself(case) => std::panic::resume_unwind(Box::new(why)),
-        Err(why) => fail(&why),
-        Ok(()) if fails_the_run => fail("no case of this function was tested"),
-        Ok(()) => {}
+    let other_failure = if HAS_EXIT_HOOK { None } else { conclude_early(suite, case) };
+    match (verdict, other_failure) {
+        (Err(why), _) if run.speaks_for_itself(case) => std::panic::resume_unwind(Box::new(why)),
+        (Err(why), _) => fail(&why),
+        (Ok(()), Some(why)) => fail(why),
+        (Ok(()), None) => {}
     }
 }
 
-/// Concludes `suite` from inside a case, once one has failed or all have run. Returns whether that
-/// fails the run.
-fn conclude_early(suite: &'static Suite) -> bool {
-    session::update(suite, |results| {
+/// Does the exit hook's work from inside `case`. Returns why that has to fail the case, if it does.
+fn conclude_early(suite: &'static Suite, case: &Case) -> Option<&'static str> {
+    let tested_nothing = session::update(suite, |results| {
         let is_due = results.has_failed() || results.is_complete(suite) || LAUNCH.is_for_one_test();
-        is_due && session::conclude(suite, results, Skips::Report).fails_the_run
-    })
-}
-
-async fn replay(suite: &'static Suite) {
-    let Some(requested) = replay::requested_row(suite) else { return };
-    note_replay();
-    let row = match requested {
-        Ok(row) => row,
-        Err(why) if LAUNCH.role == Role::Tests => return warn(&why),
-        Err(why) => fail(&why),
-    };
-    println!("replaying {}", row_text(suite.name(), &suite.model(), &row));
-    if let Err(why) = replay::judge(&run(suite, &row).await.record.outcome) {
-        fail(&why);
+        is_due && session::conclude(suite, results, Harness::Libtest).fails_the_run
+    });
+    if tested_nothing {
+        return Some("no case of this function was tested");
     }
-}
-
-async fn run(suite: &'static Suite, row: &[ValueId]) -> CaseRun {
-    if !suite.settings.isolate {
-        return case::run_here(suite, row).await;
-    }
-    let run = case::run_isolated(suite, row);
-    // This passes the child's output on to libtest's capture.
-    print!("{}", run.output);
-    run
+    let is_first = case.name == suite.cases[0].name;
+    (is_first && replay::run_beside_cases(suite, Harness::Libtest))
+        .then_some("this case passed, but the row in CT_ROW did not")
 }
 
 /// Fails the test with `why`, and without a second panic message that points into this crate.

@@ -1,59 +1,81 @@
 //! Under nextest each case has a process, so a function's results are shared through a file.
 //!
-//! The first case that fails narrows it, with the outcomes so far. A later failure takes that further.
+//! The first case that fails narrows it, with the outcomes so far. A later failure takes that
+//! further. All this counts towards the case's time limit, so no case ever waits for another
+//! function, and one that passed waits for nothing.
 
+mod checkpoints;
+mod skips;
 mod store;
 
-use crate::conclusion::{self, Ending, Skips};
-use crate::launch::LAUNCH;
+use std::fs::File;
+
+use ct_core::ValueId;
+use ct_driver::process::defer_termination;
+
+use crate::conclusion::{self, Ending, Narrower};
+use crate::harness::Harness;
 use crate::results::Results;
 use crate::suite::Suite;
+use checkpoints::{Checkpoints, save_so_far};
 use store::Store;
 
-/// Whether nextest started this process. What a test spawns inherits only the variable.
-pub(crate) fn is_running() -> bool {
-    run_id().is_some() && LAUNCH.has_flag("--exact")
+/// Under nextest, keeps other processes from running the case of `row` until the result is dropped.
+pub(crate) fn claim(suite: &Suite, row: &[ValueId]) -> Option<File> {
+    let position = suite.array().iter().position(|case| case.row == row)?;
+    let file = Store::open(suite)?.case_lock(position)?;
+    file.lock().ok()?;
+    Some(file)
 }
 
-fn run_id() -> Option<String> {
-    LAUNCH.variable("NEXTEST_RUN_ID")
-}
-
-/// Adds `own` to what the function's other cases have found, and reports if it is this one's turn.
-pub(crate) fn conclude(suite: &'static Suite, own: Results, skips: Skips) -> Ending {
-    let mut store = Store::open(suite, &run_id().unwrap_or_default());
-    let has_failed_here = own.has_failed();
-    let all = store.exchange(own);
-    let is_needed = if all.has_failed() {
+/// Adds `own` to what the function's other cases have found, and reports if that falls to this one.
+/// `None` unless nextest started this process.
+pub(crate) fn conclude(suite: &'static Suite, own: &Results, harness: Harness) -> Option<Ending> {
+    let mut store = Store::open(suite)?;
+    store.add(own.clone());
+    if own.has_failed() {
+        return Some(narrow(suite, store, harness));
+    }
+    if own.has_skipped() {
+        skips::try_other_cases(suite, &mut store, harness);
+    }
+    let all = store.read();
+    if all.has_failed() {
         // Even a case that passed changes the counts in a saved report.
-        has_failed_here || conclusion::keeps_reports()
-    } else {
-        all.is_complete(suite) && all.has_skipped()
-    };
-    if !is_needed {
-        if all.is_complete(suite) && !all.has_failed() {
-            conclusion::forget_saved_report(suite);
-        }
-        return Ending::default();
+        save_so_far(suite, &store, &Narrower::new(suite, &suite.model(), harness));
+    } else if all.is_complete(suite) && all.has_skipped() {
+        return Some(narrow(suite, store, harness));
+    } else if all.is_complete(suite) {
+        conclusion::forget_saved_report(suite);
     }
-    // nextest shows only the output of the cases that fail.
-    let is_seen = has_failed_here || !all.has_failed();
+    Some(Ending::default())
+}
 
-    let _turn = store.lock_narrowing();
-    // Another process may have narrowed while this one waited.
-    let all = store.exchange(Results::default());
+/// Narrows and publishes all that is in `store`, once no other case of the function is doing so.
+fn narrow(suite: &'static Suite, mut store: Store, harness: Harness) -> Ending {
+    // At its time limit nextest sends a signal, and then leaves enough time for a report.
+    defer_termination();
+    let _turn = store.wait_for_turn();
+    let all = store.read();
     let model = suite.model();
-    let (mut report, reruns) = conclusion::narrow(suite, &model, &all, skips);
+    let narrower = Narrower::new(suite, &model, harness);
+    let mut driver = narrower.driver(&all);
+    driver.observe(Checkpoints::new(suite, &narrower, &mut store));
+    let (mut report, _) = narrower.narrow(driver, &all);
+
+    let lock = store.lock_saved_report();
     conclusion::save(suite, &report);
-    let mut added = Results { log: reruns, ..Results::default() };
-    if is_seen {
-        if !all.is_complete(suite) {
-            report.coverage = None;
-            let cases = suite.array().len();
-            report.notes.push(format!("the counts are of the cases so far; there are {cases}"));
-        }
-        added.reported.extend(conclusion::print(&report, &all));
+    drop(lock);
+    if store.read().log.cases().count() > all.log.cases().count() {
+        save_so_far(suite, &store, &narrower);
     }
-    store.exchange(added);
+
+    if !all.is_complete(suite) {
+        report.coverage = None;
+        let cases = suite.array().len();
+        report.notes.push(format!("the counts are of the cases so far; there are {cases}"));
+    }
+    let reported = Vec::from_iter(conclusion::print(&report, &all));
+    store.add(Results { reported, ..Results::default() });
     Ending::of(&report, &all)
 }

@@ -2,17 +2,19 @@
 //!
 //! It lies in a folder named for the run, so no other run can believe it.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use ct_core::Run;
 use ct_driver::Record;
+use ct_driver::process::is_terminating;
 use ct_driver::test_binary::{read_outcome, write_outcome};
 use ct_text::wire::{Reader, Writer};
 
 use crate::folder::{self, open_shared};
+use crate::launch::LAUNCH;
 use crate::results::Results;
 use crate::suite::Suite;
 
@@ -22,34 +24,69 @@ const RUN_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 /// Every kind of run, by its number in the file.
 const RUNS: [Run; 3] = [Run::Case, Run::SharedCase, Run::Rerun];
 
+/// How often a process that waits for its turn looks whether it has been told to end.
+const POLL_PERIOD: Duration = Duration::from_millis(10);
+
 pub(super) struct Store {
-    /// `None` if the target folder is not known.
-    path: Option<PathBuf>,
-    /// What this process has added, which is all that it has if the file cannot be written.
+    /// The function's folder. `None` if the target folder is not known.
+    folder: Option<PathBuf>,
+    /// What this process has added, which is all that it has if the folder cannot be written.
     own: Results,
 }
 
 impl Store {
-    pub(super) fn open(suite: &Suite, run_id: &str) -> Store {
-        Store { path: path(suite, run_id), own: Results::default() }
+    /// `None` unless nextest started this process.
+    pub(super) fn open(suite: &Suite) -> Option<Store> {
+        let run_id = LAUNCH.nextest_run()?;
+        Some(Store { folder: path(suite, &run_id), own: Results::default() })
     }
 
-    /// Adds `results`, and returns those of all processes.
-    pub(super) fn exchange(&mut self, results: Results) -> Results {
-        let added = encode(&results);
+    pub(super) fn add(&mut self, results: Results) {
+        if let Some(mut file) = self.locked("results")
+            && file.write_all(encode(&results).as_bytes()).is_err()
+        {
+            // The file now lacks something that this process knows.
+            self.folder = None;
+        }
         self.own.append(results);
-        match self.path.as_ref().map(|path| append_and_read(path, &added)) {
+    }
+
+    /// The results of all processes.
+    pub(super) fn read(&self) -> Results {
+        match self.locked("results").map(io::read_to_string) {
             Some(Ok(text)) => decode(&text),
             _ => self.own.clone(),
         }
     }
 
-    /// Waits until no other process of this run is narrowing, and keeps it so until dropped.
-    pub(super) fn lock_narrowing(&self) -> Option<File> {
-        let run_folder = self.path.as_ref()?.parent()?.parent()?;
-        let file = open_shared(&run_folder.join("narrowing.lock")).ok()?;
+    /// Waits until no other process runs rows for this function beyond its own case, and keeps it so
+    /// until the result is dropped. It gives up if this process is told to end.
+    pub(super) fn wait_for_turn(&self) -> Option<File> {
+        let file = self.file("turn.lock")?;
+        while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && !is_terminating() {
+            std::thread::sleep(POLL_PERIOD);
+        }
+        Some(file)
+    }
+
+    /// Keeps other processes from saving a report until the result is dropped.
+    pub(super) fn lock_saved_report(&self) -> Option<File> {
+        self.locked("report.lock")
+    }
+
+    /// The file that is locked while the case at `position` runs.
+    pub(super) fn case_lock(&self, position: usize) -> Option<File> {
+        self.file(&format!("case-{position}.lock"))
+    }
+
+    fn locked(&self, name: &str) -> Option<File> {
+        let file = self.file(name)?;
         file.lock().ok()?;
         Some(file)
+    }
+
+    fn file(&self, name: &str) -> Option<File> {
+        open_shared(&self.folder.as_ref()?.join(name)).ok()
     }
 }
 
@@ -59,7 +96,7 @@ fn path(suite: &Suite, run_id: &str) -> Option<PathBuf> {
     if !run.exists() {
         remove_old_runs(&runs);
     }
-    let binary = std::env::current_exe().ok()?;
+    let binary = &LAUNCH.binary.as_ref()?.path;
     Some(run.join(binary.file_name()?).join(suite.file_stem()))
 }
 
@@ -73,16 +110,6 @@ fn remove_old_runs(runs: &Path) {
     }
 }
 
-fn append_and_read(path: &Path, added: &str) -> io::Result<String> {
-    let mut file = open_shared(path)?;
-    file.lock()?;
-    file.write_all(added.as_bytes())?;
-    file.rewind()?;
-    let mut text = String::new();
-    file.read_to_string(&mut text)?;
-    Ok(text)
-}
-
 fn encode(results: &Results) -> String {
     let mut out = Writer::default();
     out.list(results.log.records(), |out, record| {
@@ -93,6 +120,7 @@ fn encode(results: &Results) -> String {
     });
     out.list(&results.complaints, |out, complaint| out.text(complaint));
     out.list(&results.reported, |out, causes| out.text(causes));
+    out.word(results.is_testable);
     out.finish()
 }
 
@@ -119,5 +147,6 @@ fn read_results(input: &mut Reader) -> Option<Results> {
         log: records.into(),
         complaints: input.list(Reader::text)?,
         reported: input.list(Reader::text)?,
+        is_testable: input.word()?,
     })
 }

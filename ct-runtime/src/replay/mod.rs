@@ -1,31 +1,108 @@
-//! Running one row again: the command that a report gives, and the `CT_ROW` that it sets.
+//! Running the row in `CT_ROW`.
 //!
-//! The row is named by its labels, so it survives edits to the lists. It runs in the place of the
-//! function's first case, whose number is the one test name that never changes.
+//! It is no case, so no harness has a name for it. It is shown here, as the test `function::replay`.
 
-mod command;
 mod request;
 
-use ct_core::Outcome;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::launch::LAUNCH;
-pub(crate) use command::cargo_command;
-pub(crate) use request::requested_row;
+use ct_core::{Outcome, Row};
+use ct_driver::task::Task;
+use ct_driver::test_binary::{Role, row_text};
 
-/// Whether a replay with this outcome fails, and why.
-pub(crate) fn judge(outcome: &Outcome) -> Result<(), String> {
+use crate::case::{self, CaseRun};
+use crate::harness::Harness;
+use crate::launch::{FAILURE, LAUNCH, say, warn};
+use crate::suite::{self, Suite};
+use request::requested_row;
+
+/// Whether a replay has found its function, or has said that it did not.
+static IS_SETTLED: AtomicBool = AtomicBool::new(false);
+
+/// For the replay command: if it asks for a row of `suite`, runs that and ends the process.
+pub(crate) fn take_over(suite: &'static Suite, harness: Harness) {
+    if is_for_another_package() {
+        return;
+    }
+    let Some(requested) = requested_row(suite) else { return };
+    IS_SETTLED.store(true, Ordering::Relaxed);
+    if show(suite, requested, harness) {
+        say("\ntest result: ok. 1 passed; 0 failed\n\n");
+        std::process::exit(0);
+    }
+    say("\ntest result: FAILED. 0 passed; 1 failed\n\n");
+    std::process::exit(FAILURE.into());
+}
+
+/// For an ordinary run: runs the row too, if it is one of `suite`. Returns whether that failed.
+pub(crate) fn run_beside_cases(suite: &'static Suite, harness: Harness) -> bool {
+    match requested_row(suite) {
+        None => false,
+        Some(Ok(row)) => !show(suite, Ok(row), harness),
+        // The variable may have been left exported long ago.
+        Some(Err(why)) => {
+            warn(&why);
+            false
+        }
+    }
+}
+
+/// Why the replay command fails, once it is clear that no function takes the row. It is said once.
+pub(crate) fn unmatched() -> Option<String> {
+    let is_replay = matches!(LAUNCH.role, Role::Replay { .. });
+    if !is_replay || is_for_another_package() || IS_SETTLED.swap(true, Ordering::Relaxed) {
+        return None;
+    }
+    let Some(text) = LAUNCH.variable("CT_ROW") else {
+        return Some("nothing was replayed: CT_ROW is not set".into());
+    };
+    let function = text.split(": ").next().unwrap_or(&text);
+    Some(format!("nothing was replayed: there is no combinatorial test `{function}` here"))
+}
+
+fn is_for_another_package() -> bool {
+    let Role::Replay { package: Some(wanted) } = &LAUNCH.role else { return false };
+    let own = match suite::all().next() {
+        Some(suite) => Some(suite.origin.package.to_owned()),
+        None => LAUNCH.variable("CARGO_PKG_NAME"),
+    };
+    own.is_some_and(|own| own != *wanted)
+}
+
+/// Runs the row and prints its verdict. Returns whether it passed.
+fn show(suite: &'static Suite, requested: Result<Row, String>, harness: Harness) -> bool {
+    let test = format!("{}::replay", suite.name());
+    let verdict = requested.and_then(|row| {
+        say(&format!("replaying {}\n", row_text(suite.name(), &suite.model(), &row)));
+        // In a child, the row runs in the place of a case, whose name its thread then has.
+        let stand_in = format!("thread '{}'", suite.test_name_for(&row));
+        let run = run_as(&test, suite, row, harness)?;
+        say(&run.output.replace(&stand_in, &format!("thread '{test}'")));
+        judge(&run.record.outcome)
+    });
+    match &verdict {
+        Ok(()) => say(&format!("test {test} ... ok\n")),
+        Err(why) => say(&format!("{why}\ntest {test} ... FAILED\n")),
+    }
+    verdict.is_ok()
+}
+
+/// A panic's message has the name of its thread, so that is the test's.
+fn run_as(
+    test: &str,
+    suite: &'static Suite,
+    row: Row,
+    harness: Harness,
+) -> Result<CaseRun, String> {
+    let task = Task::start(test, move || case::run(suite, &row, harness));
+    let task = task.map_err(|error| format!("cannot start a thread: {error}"))?;
+    task.wait(None).expect("without a limit, there is a result")
+}
+
+fn judge(outcome: &Outcome) -> Result<(), String> {
     match outcome {
         Outcome::Pass => Ok(()),
         Outcome::Fail(failure) => Err(format!("the row in CT_ROW failed: {}", failure.message)),
         Outcome::Unresolved => Err("the row in CT_ROW was skipped, so nothing was tested".into()),
     }
-}
-
-/// Why a replay fails in which no function took the row.
-pub(crate) fn nothing_matched() -> String {
-    let Some(text) = LAUNCH.variable("CT_ROW") else {
-        return "nothing was replayed: CT_ROW is not set".into();
-    };
-    let function = text.split(": ").next().unwrap_or(&text);
-    format!("nothing was replayed: there is no combinatorial test `{function}` here")
 }

@@ -17,10 +17,14 @@ impl Request {
     pub(super) fn from_process() -> Self {
         let CommandLine { flags, filters } = LAUNCH.command_line();
         let mut words = Vec::from_iter(LAUNCH.arguments.first().cloned());
+        let has_format = flags.iter().any(|flag| flag.starts_with("--format"));
         for flag in flags {
             match flag.as_str() {
                 "--no-capture" => words.push("--nocapture".into()),
                 "--fail-fast" => {}
+                // libtest takes these pairs, and libtest-mimic refuses them.
+                "-q" | "--quiet" if has_format => {}
+                "--bench" if LAUNCH.has_flag("--test") => {}
                 _ => words.push(flag),
             }
         }

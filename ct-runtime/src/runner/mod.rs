@@ -6,19 +6,16 @@ mod trial;
 
 use std::process::ExitCode;
 
-use ct_core::{Row, ValueId};
+use ct_core::ValueId;
 use ct_driver::task;
-use ct_driver::test_binary::{Role, row_text};
+use ct_driver::test_binary::Role;
 use libtest_mimic::Trial;
 
-use crate::conclusion::Skips;
-use crate::launch::{LAUNCH, warn};
-use crate::suite::{Registration, Suite};
-use crate::{case, libtest, nextest, replay, session};
+use crate::harness::Harness;
+use crate::launch::{FAILURE, LAUNCH, say, warn};
+use crate::suite::{self, Suite};
+use crate::{case, child, replay, session};
 use arguments::Request;
-
-/// The exit status of a test binary whose tests failed.
-const FAILURE: u8 = 101;
 
 /// How a [`run`] went.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -56,17 +53,16 @@ impl Conclusion {
 /// whatever `main` does before this call it does for each case. In a child, and in a replay, this
 /// never returns.
 pub fn run() -> Conclusion {
-    let mut suites: Vec<&'static Suite> =
-        inventory::iter::<Registration>().map(|entry| entry.0).collect();
+    let mut suites: Vec<&'static Suite> = suite::all().collect();
     suites.sort_by_key(|suite| suite.name());
     match &LAUNCH.role {
         Role::Tests => conclude(run_tests(&suites)),
         Role::Child(row) => serve(&suites, row),
-        Role::Replay => {
-            libtest::note_replay();
-            let verdict =
-                replay_requested(&suites).unwrap_or_else(|| Err(replay::nothing_matched()));
-            conclude(verdict.map(|()| Conclusion::default())).exit()
+        Role::Replay { .. } => {
+            for suite in suites {
+                replay::take_over(suite, Harness::Runner);
+            }
+            conclude(replay::unmatched().map_or(Ok(Conclusion::default()), Err)).exit()
         }
         Role::Describe => {
             for suite in suites {
@@ -101,15 +97,13 @@ fn run_tests(suites: &[&'static Suite]) -> Result<Conclusion, String> {
         cases.into_iter().map(|(suite, case)| trial::new(suite, case, &request)).collect();
     request.apply_filters(&trials);
     let counts = libtest_mimic::run(&request.arguments, trials);
-    print!("{}", trial::take_passing_output());
+    say(&trial::take_passing_output());
 
     let mut has_other_failure = conclude_functions();
-    if !request.arguments.list
-        && !nextest::is_running()
-        && let Some(Err(why)) = replay_requested(suites)
-    {
-        warn(&why);
-        has_other_failure = true;
+    if !request.arguments.list && LAUNCH.nextest_run().is_none() {
+        for suite in suites {
+            has_other_failure |= replay::run_beside_cases(suite, Harness::Runner);
+        }
     }
     Ok(Conclusion {
         passed: counts.num_passed,
@@ -123,9 +117,9 @@ fn run_tests(suites: &[&'static Suite]) -> Result<Conclusion, String> {
 fn conclude_functions() -> bool {
     let mut fails_the_run = false;
     for (suite, mut results) in session::take_all() {
-        let ending = session::conclude(suite, &mut results, Skips::CoverAgain);
+        let ending = session::conclude(suite, &mut results, Harness::Runner);
         fails_the_run |= ending.fails_the_run;
-        if !nextest::is_running()
+        if LAUNCH.nextest_run().is_none()
             && let Some(file) = order::history_file(suite)
         {
             file.learn(&suite.model(), &results.log, &ending.causes);
@@ -134,31 +128,17 @@ fn conclude_functions() -> bool {
     fails_the_run
 }
 
-/// Runs the row in `CT_ROW`, if that names one of `suites`.
-fn replay_requested(suites: &[&'static Suite]) -> Option<Result<(), String>> {
-    suites.iter().find_map(|&suite| Some(replay_row(suite, replay::requested_row(suite)?)))
-}
-
-fn replay_row(suite: &'static Suite, row: Result<Row, String>) -> Result<(), String> {
-    trial::entry(suite)?;
-    let row = row?;
-    println!("replaying {}", row_text(suite.name(), &suite.model(), &row));
-    let run = case::run_isolated(suite, &row);
-    print!("{}", run.output);
-    replay::judge(&run.record.outcome)?;
-    println!("test result: ok. 1 passed; 0 failed");
-    Ok(())
-}
-
 /// Runs the row that the parent asked for, on a thread named and sized as libtest's would be.
 fn serve(suites: &[&'static Suite], row: &[ValueId]) -> ! {
-    for suite in suites {
+    for &suite in suites {
         let test = suite.test_name_for(row);
-        if LAUNCH.arguments.contains(&test)
-            && let Ok(entry) = trial::entry(suite)
-            && let Ok(thread) = task::spawn(&test, Box::new(entry))
-        {
-            let _ = thread.join();
+        if LAUNCH.arguments.contains(&test) {
+            let row = row.to_vec();
+            let thread = task::spawn(&test, Box::new(move || child::serve(suite, &row)));
+            // Joining waits for the thread's destructors too.
+            if thread.is_ok_and(|thread| thread.join().is_ok()) {
+                std::process::exit(0);
+            }
         }
     }
     std::process::exit(FAILURE.into())

@@ -8,7 +8,9 @@ use libtest_mimic::{Completion, Failed, Trial};
 
 use super::arguments::Request;
 use crate::case;
-use crate::suite::{Case, Entry, Suite};
+use crate::harness::Harness;
+use crate::launch::say;
+use crate::suite::{Case, Suite};
 
 /// The output of the cases that passed, for `--show-output`.
 static PASSING_OUTPUT: Mutex<String> = Mutex::new(String::new());
@@ -30,33 +32,21 @@ pub(super) fn new(suite: &'static Suite, case: &'static Case, request: &Request)
         fails_fast: request.fails_fast,
     };
     let trial = Trial::ignorable_test(suite.test_name(case), move || run(suite, case, flags));
-    trial.with_ignored_flag(suite.settings.ignored)
+    trial.with_ignored_flag(suite.is_ignored())
 }
 
 pub(super) fn take_passing_output() -> String {
     std::mem::take(&mut *PASSING_OUTPUT.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
-/// How to start a case of `suite`, or why the runner cannot.
-pub(super) fn entry(suite: &Suite) -> Result<fn(), String> {
-    match suite.entry {
-        Entry::Supported(entry) => Ok(entry),
-        Entry::Unsupported(attribute) => Err(format!(
-            "the runner cannot honour `{attribute}`; move `{}` to a file without `harness = false`",
-            suite.name()
-        )),
-    }
-}
-
 fn run(suite: &'static Suite, case: &Case, flags: Flags) -> Result<Completion, Failed> {
     if flags.fails_fast && HAS_FAILED.load(Ordering::Relaxed) {
         return Ok(Completion::ignored_with("an earlier case failed"));
     }
-    entry(suite)?;
-    let run = case::run_isolated(suite, case.row);
+    let run = case::run(suite, case.row, Harness::Runner)?;
     let mut captured = run.output.as_str();
     if flags.nocapture {
-        print!("{captured}");
+        say(captured);
         captured = "";
     }
     if let Err(why) = run.judge(suite, case) {

@@ -55,7 +55,7 @@ fn equals(expected: &Structure, value: &Structure) -> Match {
     }
 }
 
-fn is_variant(path: &Path, variant: &Variant) -> Match {
+pub(super) fn is_variant(path: &Path, variant: &Variant) -> Match {
     if path.name() != variant.path.name() {
         Match::No
     } else if variant.is_called(path) || path.ends_like(&variant.path) {

@@ -3,11 +3,14 @@
 //! Each part of a constraint is decided in one of two ways. `os == Os::Mac` and
 //! `matches!(limit, Some(_))` pick out some of one factor's values by their structure: see `select`.
 //! `a + b <= 8` is computed for every value of its factors, which must be constants: see `outcomes`.
+//! A long sum has too many outcomes for that: see `sum`.
+//! What a decision has to take on trust is left for the cases to check: see `assumed`.
 
+mod assumed;
 mod matching;
-mod operators;
 mod outcomes;
 mod select;
+mod sum;
 mod syntax;
 
 use ct_core::{Condition, FactorId};
@@ -17,15 +20,22 @@ use syn::parse::Parser;
 use syn::{BinOp, Expr, ExprBinary, ExprMethodCall, ExprRange, Pat, RangeLimits, Result, UnOp};
 
 use self::outcomes::Outcomes;
+use super::assumption::{Assumption, Claim};
 use crate::error;
 use crate::parse::constant::{Constant, bare};
+use crate::parse::operators;
 use crate::parse::structure::Operand;
 use crate::resolve::factor::Factors;
+use crate::source;
+
+/// The most terms of a comparison whose sums are computed like any other expression.
+const MAX_LISTED_TERMS: usize = 4;
 
 /// What a constraint means.
 pub(super) struct Translation {
     pub(super) condition: Condition,
     pub(super) hazards: Vec<Hazard>,
+    pub(super) assumptions: Vec<Assumption>,
 }
 
 /// A division by zero. It is an error only if a valid row can reach it.
@@ -36,9 +46,10 @@ pub(super) struct Hazard {
 }
 
 pub(super) fn translate(factors: &Factors, constraint: &TokenStream) -> Result<Translation> {
-    let mut translator = Translator { factors, guards: Vec::new(), hazards: Vec::new() };
+    let mut translator =
+        Translator { factors, guards: Vec::new(), hazards: Vec::new(), assumptions: Vec::new() };
     let condition = translator.condition(&syntax::parse_constraint(constraint)?)?;
-    Ok(Translation { condition, hazards: translator.hazards })
+    Ok(Translation { condition, hazards: translator.hazards, assumptions: translator.assumptions })
 }
 
 struct Translator<'f> {
@@ -46,6 +57,15 @@ struct Translator<'f> {
     /// The conditions under which the part being translated is evaluated at all.
     guards: Vec<Condition>,
     hazards: Vec<Hazard>,
+    assumptions: Vec<Assumption>,
+}
+
+impl Translator<'_> {
+    fn assume(&mut self, factor: FactorId, claim: Option<Claim>, written: &dyn ToTokens) {
+        if let Some(claim) = claim {
+            self.assumptions.push(Assumption { factor, claim, written: source::text(written) });
+        }
+    }
 }
 
 /// The expressions that are true or false.
@@ -88,7 +108,7 @@ impl Translator<'_> {
     /// `==` or `!=`.
     fn equality(&mut self, binary: &ExprBinary, whole: &Expr) -> Result<Condition> {
         for (subject, operand) in [(&binary.left, &binary.right), (&binary.right, &binary.left)] {
-            if let Some(is_equal) = self.has_value(subject, operand)? {
+            if let Some(is_equal) = self.has_value(subject, operand, whole)? {
                 return Ok(if matches!(binary.op, BinOp::Eq(_)) { is_equal } else { !is_equal });
             }
         }
@@ -97,7 +117,12 @@ impl Translator<'_> {
 
     /// `subject == other`, if `subject` is a factor and `other` is meant as one of its values.
     /// Otherwise both sides have to be computed.
-    fn has_value(&self, subject: &Expr, other: &Expr) -> Result<Option<Condition>> {
+    fn has_value(
+        &mut self,
+        subject: &Expr,
+        other: &Expr,
+        whole: &Expr,
+    ) -> Result<Option<Condition>> {
         let Some(id) = self.factors.find(bare(subject)) else { return Ok(None) };
         let factor = &self.factors[id];
         let operand = Operand::of(bare(other));
@@ -113,7 +138,9 @@ impl Translator<'_> {
         if is_factor || (!is_value && is_computed(other)) {
             return Ok(None);
         }
-        Ok(Some(Condition::one_of(id, select::equal(factor, &operand)?)))
+        let values = select::equal(factor, &operand)?;
+        self.assume(id, assumed::of_equality(factor, &operand, &values), whole);
+        Ok(Some(Condition::one_of(id, values)))
     }
 
     /// The methods that are other ways to write a pattern or a comparison.
@@ -163,16 +190,17 @@ impl Translator<'_> {
     }
 
     /// `matches!(subject, pattern)`, where the subject is one factor.
-    fn factor_matches(&self, subject: &Expr, pattern: &Pat) -> Result<Condition> {
+    fn factor_matches(&mut self, subject: &Expr, pattern: &Pat) -> Result<Condition> {
         let id = self.factors.find(subject).ok_or_else(|| self.factors.unknown(subject))?;
-        let matching = |pattern: &Pat| -> Result<Condition> {
-            Ok(Condition::one_of(id, select::matching(&self.factors[id], pattern)?))
-        };
         // Each choice of `Some(1 | 2)` must be a value, so that a misspelt one is an error.
-        let Some(choices) = syntax::variant_choices(pattern) else { return matching(pattern) };
+        let choices = syntax::variant_choices(pattern).unwrap_or_else(|| vec![pattern.clone()]);
+        let factor = &self.factors[id];
         let mut parts = Vec::new();
         for choice in &choices {
-            parts.push(matching(choice)?);
+            let values = select::matching(factor, choice)?;
+            let written = quote!(matches!(#subject, #choice));
+            self.assume(id, assumed::of_pattern(factor, choice, &values), &written);
+            parts.push(Condition::one_of(id, values));
         }
         Ok(Condition::any(parts))
     }
@@ -229,7 +257,7 @@ impl Translator<'_> {
         }
     }
 
-    fn factor_outcomes(&self, id: FactorId, mention: &Expr) -> Result<Outcomes> {
+    fn factor_outcomes(&mut self, id: FactorId, mention: &Expr) -> Result<Outcomes> {
         let factor = &self.factors[id];
         let mut outcomes = Outcomes::default();
         for (value_id, value) in factor.present() {
@@ -242,7 +270,9 @@ impl Translator<'_> {
                 return Err(error::at(mention, message));
             };
             outcomes.push(constant, Condition::is(id, value_id));
+            self.assume(id, assumed::of_number(factor, value), mention);
         }
+        self.assume(id, assumed::of_flag(factor, mention), mention);
         Ok(outcomes)
     }
 
@@ -259,10 +289,33 @@ impl Translator<'_> {
         Err(self.factors.unknown(path))
     }
 
+    /// `comparison`, if it is between sums of integers that are too long to list their outcomes.
+    fn long_sum(&mut self, comparison: &ExprBinary) -> Result<Option<Condition>> {
+        let written = sum::terms_of(comparison);
+        if written.len() <= MAX_LISTED_TERMS || !operators::is_comparison(&comparison.op) {
+            return Ok(None);
+        }
+        let mut terms = Vec::new();
+        for term in written {
+            let amounts = self.outcomes(term.expression)?.into_amounts(term.is_subtracted);
+            let Some(amounts) = amounts else { return Ok(None) };
+            terms.push(amounts);
+        }
+        Ok(sum::compare(terms, &comparison.op))
+    }
+
     fn binary(&mut self, binary: &ExprBinary) -> Result<Outcomes> {
+        if let Some(condition) = self.long_sum(binary)? {
+            return Ok(Outcomes::of_condition(condition));
+        }
         let left = self.outcomes(&binary.left)?;
         let right = self.outcomes(&binary.right)?;
         let combined = outcomes::combine(&left, &right, binary)?;
+        if let Some(ty) = left.enum_type() {
+            for (id, factor) in self.factors.iter().enumerate() {
+                self.assume(id, assumed::of_comparison(factor, ty, &binary.op), binary);
+            }
+        }
         for operands in combined.divisions_by_zero {
             let reached = Condition::all([&self.guards[..], &operands].concat());
             self.hazards.push(Hazard { reached, division: binary.to_token_stream() });

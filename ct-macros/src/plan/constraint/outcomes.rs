@@ -8,7 +8,7 @@
 //! 4  where a = 2 and b = 2
 //! ```
 //!
-//! Equal values merge, so a long sum stays small. `a + b < 4` then has the outcomes `true` and
+//! Equal values merge, so the list stays short. `a + b < 4` then has the outcomes `true` and
 //! `false`, and the condition of `true` is the constraint.
 
 use std::cmp::Ordering;
@@ -16,9 +16,11 @@ use std::cmp::Ordering;
 use ct_core::Condition;
 use syn::{Expr, ExprBinary, Result};
 
-use super::operators::{self, Computed, Undefined};
+use super::sum::Amount;
 use crate::error;
 use crate::parse::constant::Constant;
+use crate::parse::operators::{self, Computed, Undefined};
+use crate::source::Spelling;
 
 /// The most pairs of values that one operator may combine. Each takes time at every build.
 const MAX_PAIRS: usize = 250_000;
@@ -56,6 +58,14 @@ impl Outcomes {
         self.0.push(Outcome { value, when });
     }
 
+    /// The enum that these are variants of, if they are.
+    pub(super) fn enum_type(&self) -> Option<&Spelling> {
+        match &self.0.first()?.value {
+            Constant::Variant(ordinal) => Some(&ordinal.ty),
+            _ => None,
+        }
+    }
+
     /// The outcomes of `expression`, which applies `operator` to these.
     pub(super) fn map(
         mut self,
@@ -86,11 +96,22 @@ impl Outcomes {
         Ok(Condition::any(where_true))
     }
 
+    /// These as a term of a sum, if they are integers of at most 64 bits.
+    pub(super) fn into_amounts(self, is_subtracted: bool) -> Option<Vec<Amount>> {
+        let mut amounts = Vec::new();
+        for Outcome { value, when } in self.merged().0 {
+            let Constant::Integer(number) = value else { return None };
+            u64::try_from(number.unsigned_abs()).ok()?;
+            amounts.push(Amount { number: if is_subtracted { -number } else { number }, when });
+        }
+        Some(amounts)
+    }
+
     /// These outcomes, with one for each value.
     fn merged(mut self) -> Self {
         self.0.sort_by(|a, b| total_order(&a.value, &b.value));
         let mut merged = Outcomes::default();
-        for equal in self.0.chunk_by(|a, b| a.value == b.value) {
+        for equal in self.0.chunk_by(|a, b| total_order(&a.value, &b.value).is_eq()) {
             let when = Condition::any(equal.iter().map(|outcome| outcome.when.clone()));
             merged.push(equal[0].value.clone(), when);
         }
@@ -100,7 +121,7 @@ impl Outcomes {
 
 fn total_order(a: &Constant, b: &Constant) -> Ordering {
     match (a, b) {
-        (Constant::Float(a), Constant::Float(b)) => a.total_cmp(b),
+        (Constant::Float(a), Constant::Float(b)) => a.identity().cmp(&b.identity()),
         _ => a.partial_cmp(b).unwrap_or(Ordering::Equal),
     }
 }

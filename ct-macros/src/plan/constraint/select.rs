@@ -56,7 +56,7 @@ pub(super) fn matching(factor: &Factor, written: &Pat) -> Result<Vec<ValueId>> {
 
 fn has_variant(factor: &Factor, path: &Path) -> bool {
     factor.values.iter().any(|value| match &value.structure {
-        Structure::Variant(variant) => variant.is_called(path) && !variant.fields.is_empty(),
+        Structure::Variant(variant) => matching::is_variant(path, variant) == Match::Yes,
         _ => false,
     })
 }

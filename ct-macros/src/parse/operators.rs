@@ -2,30 +2,44 @@
 
 use std::cmp::Ordering;
 
-use syn::{BinOp, Type};
+use syn::{BinOp, Expr, Type, UnOp};
 
-use crate::parse::constant::{Constant, integer_range};
+use super::constant::{Constant, bare, integer_range};
+use super::float::{Float, Width};
 use crate::source::Spelling;
 
 /// How wide `usize` is in a cast. What fits this many bits fits on every platform with tests.
 const LEAST_POINTER_BITS: u32 = 32;
 
+const UNKNOWN_WIDTH: &str =
+    "the answer differs for `f32` and `f64`; say which is meant with a suffix, as in `0.1f32`";
+
 /// A constant, or the message that says why there is none.
-pub(super) type Computed = Result<Constant, String>;
+pub(crate) type Computed = Result<Constant, String>;
 
 /// Why a binary operator has no result.
-pub(super) enum Undefined {
+pub(crate) enum Undefined {
     DivisionByZero,
     Mistake(String),
 }
 
+/// The value of an expression that has only literals and operators, such as `4 * 1024`.
+pub(crate) fn fold(expression: &Expr) -> Option<Constant> {
+    match bare(expression) {
+        Expr::Binary(both) => binary(&fold(&both.left)?, &both.op, &fold(&both.right)?).ok(),
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => fold(&unary.expr)?.negated(),
+        Expr::Cast(conversion) => cast(&fold(&conversion.expr)?, &conversion.ty).ok(),
+        other => Constant::of(other),
+    }
+}
+
 /// `-value`.
-pub(super) fn negate(value: &Constant) -> Computed {
+pub(crate) fn negate(value: &Constant) -> Computed {
     value.negated().ok_or_else(|| format!("{} cannot be negated", value.kind()))
 }
 
 /// `value.len()`.
-pub(super) fn length(value: &Constant) -> Computed {
+pub(crate) fn length(value: &Constant) -> Computed {
     match value {
         Constant::Text(text) => Ok(Constant::Integer(text.len() as i128)),
         _ => Err(format!("{} has no length", value.kind())),
@@ -33,15 +47,23 @@ pub(super) fn length(value: &Constant) -> Computed {
 }
 
 /// `value as target`, where that keeps the value.
-pub(super) fn cast(value: &Constant, target: &Type) -> Computed {
+pub(crate) fn cast(value: &Constant, target: &Type) -> Computed {
+    let target = Spelling::of(target).to_string();
+    let width = Width::named(&target);
     let number = match *value {
+        Constant::Float(number) if width.is_some() => {
+            let converted = width.and_then(|width| number.cast(width));
+            return converted.map(Constant::Float).ok_or_else(|| UNKNOWN_WIDTH.into());
+        }
         Constant::Bool(truth) => truth.into(),
+        Constant::Char(character) => u32::from(character).into(),
         Constant::Integer(number) => number,
         _ => return Err(format!("{} cannot be cast in a constraint", value.kind())),
     };
-    let target = Spelling::of(target).to_string();
+    if let Some(width) = width {
+        return Ok(Constant::Float(Float::of_integer(number, width)));
+    }
     let fits = match target.as_str() {
-        "f64" => return Ok(Constant::Float(number as f64)),
         "i128" => true,
         "u128" => number >= 0,
         name => {
@@ -56,7 +78,7 @@ pub(super) fn cast(value: &Constant, target: &Type) -> Computed {
 }
 
 /// `left operator right`, for a comparison or arithmetic.
-pub(super) fn binary(
+pub(crate) fn binary(
     left: &Constant,
     operator: &BinOp,
     right: &Constant,
@@ -66,7 +88,14 @@ pub(super) fn binary(
         return Err(Undefined::Mistake(why));
     }
     if let Some(accepts) = comparison(operator) {
-        return Ok(Constant::Bool(left.partial_cmp(right).is_some_and(accepts)));
+        if let (Constant::Float(a), Constant::Float(b)) = (left, right)
+            && a.is_order_unknown(*b)
+        {
+            return Err(Undefined::Mistake(UNKNOWN_WIDTH.into()));
+        }
+        // NaN has no order, and is unequal to everything.
+        let is_unequal = matches!(operator, BinOp::Ne(_));
+        return Ok(Constant::Bool(left.partial_cmp(right).map_or(is_unequal, accepts)));
     }
     let result = match (left, right) {
         (&Constant::Integer(a), &Constant::Integer(b)) => {
@@ -81,6 +110,10 @@ pub(super) fn binary(
     result.ok_or_else(|| {
         Undefined::Mistake(format!("this operator does not apply to {}", left.kind()))
     })
+}
+
+pub(crate) fn is_comparison(operator: &BinOp) -> bool {
+    comparison(operator).is_some()
 }
 
 /// The orders that `operator` accepts, if it compares.
@@ -105,12 +138,13 @@ fn on_bools(left: bool, operator: &BinOp, right: bool) -> Option<bool> {
     }
 }
 
-fn on_floats(left: f64, operator: &BinOp, right: f64) -> Option<f64> {
+fn on_floats(left: Float, operator: &BinOp, right: Float) -> Option<Float> {
     match operator {
-        BinOp::Add(_) => Some(left + right),
-        BinOp::Sub(_) => Some(left - right),
-        BinOp::Mul(_) => Some(left * right),
-        BinOp::Div(_) => Some(left / right),
+        BinOp::Add(_) => Some(left.apply(right, |a, b| a + b, |a, b| a + b)),
+        BinOp::Sub(_) => Some(left.apply(right, |a, b| a - b, |a, b| a - b)),
+        BinOp::Mul(_) => Some(left.apply(right, |a, b| a * b, |a, b| a * b)),
+        BinOp::Div(_) => Some(left.apply(right, |a, b| a / b, |a, b| a / b)),
+        BinOp::Rem(_) => Some(left.apply(right, |a, b| a % b, |a, b| a % b)),
         _ => None,
     }
 }

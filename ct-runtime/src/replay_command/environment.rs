@@ -1,0 +1,48 @@
+//! What a replay needs besides cargo's arguments: the toolchain, and a few variables.
+
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::launch::LAUNCH;
+use crate::lineage::LINEAGE;
+
+/// Variables that change the build or how it is started, and are often set for one command only.
+const VARIABLES: [&str; 4] = ["CARGO_BUILD_TARGET", "CT_RUNNER", "RUSTC_BOOTSTRAP", "RUSTFLAGS"];
+
+/// The variables to set, with their values.
+pub(super) fn variables() -> Vec<(String, String)> {
+    let mut variables = Vec::new();
+    for (name, value) in &LAUNCH.variables {
+        let name = name.to_string_lossy();
+        let is_runner = name.starts_with("CARGO_TARGET_") && name.ends_with("_RUNNER");
+        if is_runner || VARIABLES.contains(&&*name) {
+            variables.push((name.into_owned(), value.to_string_lossy().into_owned()));
+        }
+    }
+    // `cargo test` knows nothing of nextest's wrapper scripts.
+    let has_wrapper = LAUNCH.nextest_run().is_some() && !LINEAGE.host.is_empty();
+    if has_wrapper && LAUNCH.variable_or_empty("CT_RUNNER").is_none() {
+        variables.push(("CT_RUNNER".into(), LINEAGE.host.join(" ")));
+    }
+    variables
+}
+
+/// `+name`, if rustup ran another toolchain than it would have chosen by itself.
+pub(super) fn toolchain() -> Option<&'static str> {
+    static OVERRIDE: LazyLock<Option<String>> = LazyLock::new(find_override);
+    OVERRIDE.as_deref()
+}
+
+fn find_override() -> Option<String> {
+    if cfg!(miri) {
+        return None;
+    }
+    let used = LAUNCH.variable("RUSTUP_TOOLCHAIN")?;
+    let mut rustup = Command::new("rustup");
+    rustup.args(["show", "active-toolchain"]).current_dir(&LAUNCH.folder);
+    rustup.env_clear().envs(LAUNCH.variables.iter().cloned());
+    rustup.env_remove("RUSTUP_TOOLCHAIN").env("RUSTUP_AUTO_INSTALL", "0");
+    // It prints the name, and then why that one is chosen.
+    let answer = String::from_utf8(rustup.output().ok()?.stdout).ok()?;
+    (answer.split_whitespace().next() != Some(&used)).then(|| format!("+{used}"))
+}
