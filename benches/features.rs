@@ -37,9 +37,10 @@ fn main() {
             String::from_utf8(run(&ct, arguments, folder).0.stdout).unwrap().lines().count()
         };
         if flags::is_selected("plans") {
+            let summary = String::from_utf8(run(&ct, "features --why", folder).0.stderr).unwrap();
             println!(
-                "{name}: {} builds, or {} in the quick plan",
-                lines("features --list"),
+                "{}; {} builds in the quick plan",
+                summary.trim_end(),
                 lines("features --list --no-singles -t 2")
             );
         }

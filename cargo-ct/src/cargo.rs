@@ -1,13 +1,15 @@
 //! Asking cargo about the workspace, and starting it.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Result, bail};
 use cargo_metadata::{Edition, Metadata, MetadataCommand, Package};
+use wildmatch::WildMatch;
 
 use crate::cli::PackageArgs;
-use crate::message::hint;
+use crate::message::{hint, warn};
 
 /// The cargo that started this program, so that a toolchain override holds.
 pub(crate) fn command() -> Command {
@@ -33,24 +35,43 @@ pub(crate) fn metadata(manifest: Option<&Path>) -> Result<Metadata> {
 
 /// The packages that `args` select, as cargo would.
 pub(crate) fn selected<'m>(metadata: &'m Metadata, args: &PackageArgs) -> Result<Vec<&'m Package>> {
+    let mut packages = Vec::new();
+    for spec in &args.packages {
+        packages.extend(members(metadata, spec)?);
+    }
     if args.workspace {
-        return Ok(metadata.workspace_packages());
+        packages = metadata.workspace_packages();
+    } else if packages.is_empty() {
+        packages = metadata.workspace_default_packages();
     }
-    if args.packages.is_empty() {
-        return Ok(metadata.workspace_default_packages());
+    let mut left_out = HashSet::new();
+    for spec in &args.exclude {
+        match members(metadata, spec) {
+            Ok(excluded) => left_out.extend(excluded.iter().map(|package| &package.id)),
+            Err(why) => warn(format!("--exclude: {why}")),
+        }
     }
-    args.packages.iter().map(|spec| member(metadata, spec)).collect()
+    // Each is taken once, however many patterns it matches.
+    packages.retain(|package| left_out.insert(&package.id));
+    if args.ignore_private {
+        packages.retain(|package| package.publish.as_deref() != Some(&[]));
+    }
+    if packages.is_empty() {
+        bail!("every selected package is left out");
+    }
+    Ok(packages)
 }
 
-/// The member of the workspace that `name` or `name@version` means.
-fn member<'m>(metadata: &'m Metadata, spec: &str) -> Result<&'m Package> {
-    let name = spec.split_once('@').map_or(spec, |(name, _version)| name);
-    let members = metadata.workspace_packages();
-    if let Some(member) = members.iter().find(|member| member.name == name) {
-        return Ok(member);
+/// The members of the workspace that `name`, `name@version` or a pattern means.
+fn members<'m>(metadata: &'m Metadata, spec: &str) -> Result<Vec<&'m Package>> {
+    let pattern = WildMatch::new(spec.split_once('@').map_or(spec, |(name, _version)| name));
+    let mut members = metadata.workspace_packages();
+    let hint = hint(spec, members.iter().map(|member| member.name.as_str()));
+    members.retain(|member| pattern.matches(&member.name));
+    if members.is_empty() {
+        bail!("the workspace has no package `{spec}`{hint}");
     }
-    let names = members.iter().map(|member| member.name.as_str());
-    bail!("the workspace has no package `{spec}`{}", hint(spec, names))
+    Ok(members)
 }
 
 /// Whether the workspace unifies the features of dev-dependencies into every build.

@@ -24,11 +24,12 @@ mod run_log;
 pub mod shell;
 pub mod task;
 pub mod test_binary;
+pub mod toolchain;
 
 pub use file::replace_file;
 #[cfg(feature = "history")]
 pub use history_file::HistoryFile;
-pub use report::{Counts, Findings, Report, Style, Wording};
+pub use report::{Counts, Entry, Findings, Report, Style, Wording};
 #[cfg(feature = "commands")]
 pub use rerun::OnFailure;
 pub use rerun::{Attempt, Driver, Extent, Job, Observer, System, TimeLimits};

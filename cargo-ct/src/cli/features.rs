@@ -11,12 +11,21 @@ use super::report::{ReportArgs, ResultsArgs};
 #[derive(Args)]
 pub(crate) struct FeaturesArgs {
     /// Features that stay off, with those that imply them
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    #[arg(long, value_name = "A,B")]
     pub(crate) skip: Vec<String>,
+    /// Features that are on only where others imply them, as for cargo-hack
+    #[arg(long, value_name = "A,B")]
+    pub(crate) exclude_features: Vec<String>,
     /// The only features to vary. All others are off unless implied
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    #[arg(long, value_name = "A,B")]
     pub(crate) only: Vec<String>,
-    /// Do not build each feature alone
+    /// Features that are on in every build, of the package or of its dependencies
+    #[arg(short = 'F', long, value_name = "A,DEP/B")]
+    pub(crate) features: Vec<String>,
+    /// Also build every exact set of up to so many features
+    #[arg(long, value_name = "N")]
+    pub(crate) depth: Option<usize>,
+    /// Leave out each feature alone, and what the source's conditions call for
     #[arg(long)]
     pub(crate) no_singles: bool,
     /// Do not fail for the package's own `compile_error!` guards or its nightly-only features
@@ -25,6 +34,9 @@ pub(crate) struct FeaturesArgs {
     /// Print the planned cargo commands, one a line, and run nothing
     #[arg(long)]
     pub(crate) list: bool,
+    /// The same, and say why each build is there
+    #[arg(long)]
+    pub(crate) why: bool,
     /// Print the plan in this form, and run nothing
     #[arg(long, value_name = "FORMAT")]
     pub(crate) format: Option<PlanFormat>,

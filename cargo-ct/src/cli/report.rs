@@ -1,6 +1,6 @@
 //! The options that say where the outcomes go.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -16,6 +16,16 @@ pub(crate) struct ReportArgs {
     /// Also write the report as one self-contained page
     #[arg(long, value_name = "FILE")]
     pub(crate) html: Option<PathBuf>,
+    /// Also write the report as JUnit XML, with one test case for each row
+    #[arg(long, value_name = "FILE")]
+    pub(crate) junit: Option<PathBuf>,
+}
+
+impl ReportArgs {
+    /// The files that are to be written.
+    pub(crate) fn files(&self) -> Vec<&Path> {
+        self.html.iter().chain(&self.junit).map(PathBuf::as_path).collect()
+    }
 }
 
 /// The results table.

@@ -8,6 +8,7 @@ use ct_core::{Outcome, Run, ValueId};
 use ct_driver::{Job, Observer, Record};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::actions;
 use crate::message::printable;
 
 /// How often the bar is drawn: enough to look alive during a long build.
@@ -42,7 +43,7 @@ impl<'a> Console<'a> {
         Console {
             system,
             bar,
-            has_groups: std::env::var_os("GITHUB_ACTIONS").is_some(),
+            has_groups: actions::is_running(),
             planned_cases: 0,
             finished_cases: 0,
             finished_reruns: 0,

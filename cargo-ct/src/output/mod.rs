@@ -1,6 +1,8 @@
-//! What people and their tools are shown: progress, reports and the page.
+//! What people and their tools are shown: progress, and reports in their several forms.
 
+mod actions;
 pub(crate) mod console;
 mod html;
+mod junit;
 pub(crate) mod publish;
 mod results;

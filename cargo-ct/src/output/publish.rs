@@ -1,12 +1,14 @@
-//! Where reports go: to standard output, and onto the page if one is asked for.
+//! Where reports go: to standard output, to the files that are asked for, and to GitHub Actions.
 
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use ct_driver::{Report, RunLog, Style, Wording};
 
-use super::html;
+use super::{actions, html, junit};
 use crate::cli::ReportArgs;
+use crate::exit::Exit;
 use crate::statistics::sample::Sample;
 use crate::statistics::tree::Tree;
 
@@ -14,17 +16,25 @@ use crate::statistics::tree::Tree;
 pub(crate) struct Publisher<'a> {
     args: &'a ReportArgs,
     wording: Wording,
+    /// What the paths in messages start from.
+    source_folder: &'a Path,
     /// The page's body so far.
     sections: String,
+    suites: Vec<junit::Suite>,
 }
 
 impl<'a> Publisher<'a> {
     pub(crate) fn new(args: &'a ReportArgs, wording: Wording) -> Self {
-        Publisher { args, wording, sections: String::new() }
+        let source_folder = Path::new(".");
+        Publisher { args, wording, source_folder, sections: String::new(), suites: Vec::new() }
     }
 
-    /// Prints `report` as text or as JSON, and adds it to the page.
-    pub(crate) fn publish(&mut self, report: &Report, log: &RunLog) -> Result<()> {
+    pub(crate) fn set_source_folder(&mut self, folder: &'a Path) {
+        self.source_folder = folder;
+    }
+
+    /// Prints `report` as text or as JSON, and adds it everywhere else. `exit` is what it comes to.
+    pub(crate) fn publish(&mut self, report: &Report, log: &RunLog, exit: Exit) -> Result<()> {
         if self.args.json {
             print_line(&report.json())?;
         } else {
@@ -34,6 +44,7 @@ impl<'a> Publisher<'a> {
             let sample = Sample::new(report.model, log.records());
             self.add_to_page(report, log, &sample, &Tree::new(&sample));
         }
+        self.tell_ci(report, log, exit);
         Ok(())
     }
 
@@ -50,11 +61,35 @@ impl<'a> Publisher<'a> {
         }
     }
 
-    /// Writes the page.
+    /// Adds `report` to the JUnit file, and shows it on GitHub Actions.
+    pub(crate) fn tell_ci(&mut self, report: &Report, log: &RunLog, exit: Exit) {
+        let style = Style { color: false, wording: self.wording };
+        if self.args.junit.is_some() {
+            self.suites.push(junit::Suite::new(report, log, style, exit));
+        }
+        if actions::is_running() {
+            actions::publish(report, style, exit, self.source_folder);
+        }
+    }
+
+    /// Writes the files.
     pub(crate) fn finish(self) -> Result<()> {
-        let Some(path) = &self.args.html else { return Ok(()) };
-        let page = html::page(&self.sections);
-        std::fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))
+        if let Some(path) = &self.args.html {
+            write(path, html::page(&self.sections).as_bytes())?;
+        }
+        if let Some(path) = &self.args.junit {
+            write(path, &junit::document(&self.suites)?)?;
+        }
+        Ok(())
+    }
+}
+
+fn write(path: &Path, contents: &[u8]) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    match std::fs::create_dir_all(folder).and_then(|()| std::fs::write(path, contents)) {
+        // As for standard output, which it may be.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.with_context(|| format!("cannot write {}", path.display())),
     }
 }
 

@@ -1,6 +1,8 @@
 //! `cargo ct`, run as users would.
 
 mod analyze;
+#[cfg(unix)]
+mod ci;
 mod coverage;
 mod features;
 mod models;

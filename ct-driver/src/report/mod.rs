@@ -10,6 +10,7 @@ mod text;
 use ct_core::{Cause, Coverage, Diagnosis, Model, Status, ValueId};
 pub use findings::{Counts, Findings};
 pub use style::{Style, Wording};
+pub use text::Entry;
 
 /// [`Findings`], with what it takes to show them.
 pub struct Report<'m> {

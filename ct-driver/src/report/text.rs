@@ -37,23 +37,45 @@ const STORIES: [Story; 3] = [
     },
 ];
 
+/// One paragraph of a report, about one failure.
+pub struct Entry<'r> {
+    /// What it says in one line.
+    pub title: String,
+    /// All of it, with a line break at its end.
+    pub text: String,
+    /// None, for rows that have no cause.
+    pub causes: &'r [Cause],
+}
+
 impl Report<'_> {
     /// The report for people. It ends with a line break.
     pub fn text(&self, style: Style) -> String {
         let mut sections = vec![style.bold(&self.headline()) + "\n"];
-        let mut position = 0;
-        for alike in self.causes().chunk_by(are_declared_together) {
-            sections.push(self.entry_text(alike, position, style));
-            position += alike.len();
-        }
-        sections.push(self.unsteady_text(style));
-        for position in 0..self.diagnosis().unexplained.len().min(SHOWN) {
-            sections.push(self.unexplained_text(position, style));
-        }
+        sections.extend(self.entries(style).into_iter().map(|entry| entry.text));
         sections.push(self.unfinished_text(style));
         sections.push(self.notes_text());
         sections.retain(|section| !section.is_empty());
         sections.join("\n")
+    }
+
+    /// The paragraphs that tell of failures: first those with causes.
+    pub fn entries(&self, style: Style) -> Vec<Entry<'_>> {
+        let mut entries = Vec::new();
+        let mut position = 0;
+        for causes in self.causes().chunk_by(are_declared_together) {
+            let title = format!("fails when {}", self.cause_text(&causes[0], style));
+            entries.push(Entry { title, text: self.entry_text(causes, position, style), causes });
+            position += causes.len();
+        }
+        let text = self.unsteady_text(style);
+        if !text.is_empty() {
+            entries.push(Entry { title: "both passed and failed".into(), text, causes: &[] });
+        }
+        for position in 0..self.diagnosis().unexplained.len().min(SHOWN) {
+            let text = self.unexplained_text(position, style);
+            entries.push(Entry { title: "a failure with no cause".into(), text, causes: &[] });
+        }
+        entries
     }
 
     /// The first line: what failed, for how many causes, at what cost.
@@ -89,20 +111,15 @@ impl Report<'_> {
 
     /// Each cause in a few words, as in `size = 3 or 4, tls = true`.
     pub fn causes_in_brief(&self) -> Vec<String> {
-        let mut causes = Vec::new();
-        for cause in self.causes() {
-            let terms: Vec<String> = cause
-                .when
-                .iter()
-                .map(|term| self.term_text(term.factor, &term.failing, Style::PLAIN))
-                .collect();
-            causes.push(format!(
-                "{} ({})",
-                conjunction(&terms, Style::PLAIN),
-                cause.certainty.name()
-            ));
-        }
-        causes
+        let in_brief = |cause: &Cause| {
+            format!("{} ({})", self.cause_text(cause, Style::PLAIN), cause.certainty.name())
+        };
+        self.causes().iter().map(in_brief).collect()
+    }
+
+    fn cause_text(&self, cause: &Cause, style: Style) -> String {
+        let terms = cause.when.iter().map(|term| self.term_text(term.factor, &term.failing, style));
+        conjunction(&terms.collect::<Vec<_>>(), style)
     }
 
     /// What skipped or unrun cases have cost, if anything.
@@ -266,7 +283,16 @@ impl Report<'_> {
         conjunction(&terms, style)
     }
 
+    /// A row in full, which tells it from every other.
+    pub fn whole_row_text(&self, row: &[ValueId], style: Style) -> String {
+        self.start_of_row_text(row, usize::MAX, style)
+    }
+
     fn row_text(&self, row: &[ValueId], style: Style) -> String {
+        self.start_of_row_text(row, FACTORS_SHOWN, style)
+    }
+
+    fn start_of_row_text(&self, row: &[ValueId], most_factors: usize, style: Style) -> String {
         let mut factors: Vec<FactorId> = (0..row.len()).collect();
         if let Some(all_off) = style.wording.all_off {
             factors.retain(|&factor| row[factor] != 0);
@@ -274,9 +300,9 @@ impl Report<'_> {
                 return all_off.into();
             }
         }
-        let shown = Schema::of_row(row, factors.iter().copied().take(FACTORS_SHOWN));
+        let shown = Schema::of_row(row, factors.iter().copied().take(most_factors));
         let text = self.schema_text(&shown, style);
-        if factors.len() > FACTORS_SHOWN { text + ", …" } else { text }
+        if factors.len() > most_factors { text + ", …" } else { text }
     }
 
     fn term_text(&self, factor: FactorId, values: &[ValueId], style: Style) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use ct_core::{Row, Run};
+use ct_core::{Outcome, Row, Run};
 
 use super::driver::{Driver, Extent};
 use super::schedule::Schedule;
@@ -36,6 +36,25 @@ impl Schedule for Planned {
     }
 }
 
+/// Cases, up to the first that does not pass.
+struct WhilePassing<'r> {
+    rows: &'r mut VecDeque<Row>,
+    all_have_passed: bool,
+}
+
+impl Schedule for WhilePassing<'_> {
+    fn ask(&mut self) -> Option<(Row, Run)> {
+        if !self.all_have_passed {
+            return None;
+        }
+        Some((self.rows.pop_front()?, Run::Case))
+    }
+
+    fn tell(&mut self, record: &Record) {
+        self.all_have_passed &= record.outcome == Outcome::Pass;
+    }
+}
+
 impl<E: Send> Driver<'_, E> {
     /// Runs `rows` in order, but for those that are in the log already. Returns how far it got.
     ///
@@ -55,6 +74,16 @@ impl<E: Send> Driver<'_, E> {
         let mut planned = Planned { rows: rows.into(), on_failure, has_failed };
         self.drive(&mut planned)?;
         Ok(if planned.rows.is_empty() { Extent::Whole } else { Extent::Partial })
+    }
+
+    /// Takes cases from the front of `rows` and runs them, until one does not pass. Returns their runs.
+    ///
+    /// # Errors
+    /// The system's or an observer's.
+    pub fn run_while_passing(&mut self, rows: &mut VecDeque<Row>) -> Result<&[Record], E> {
+        let earlier = self.log().records().len();
+        self.drive(&mut WhilePassing { rows, all_have_passed: true })?;
+        Ok(&self.log().records()[earlier..])
     }
 
     /// Runs one row, whether it has been run or not, for a caller that plans as it goes.

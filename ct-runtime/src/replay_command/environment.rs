@@ -1,7 +1,8 @@
 //! What a replay needs besides cargo's arguments: the toolchain, and a few variables.
 
-use std::process::Command;
 use std::sync::LazyLock;
+
+use ct_driver::toolchain;
 
 use crate::launch::LAUNCH;
 use crate::lineage::LINEAGE;
@@ -29,20 +30,7 @@ pub(super) fn variables() -> Vec<(String, String)> {
 
 /// `+name`, if rustup ran another toolchain than it would have chosen by itself.
 pub(super) fn toolchain() -> Option<&'static str> {
-    static OVERRIDE: LazyLock<Option<String>> = LazyLock::new(find_override);
+    static OVERRIDE: LazyLock<Option<String>> =
+        LazyLock::new(|| toolchain::chosen(&LAUNCH.folder, &LAUNCH.variables));
     OVERRIDE.as_deref()
-}
-
-fn find_override() -> Option<String> {
-    if cfg!(miri) {
-        return None;
-    }
-    let used = LAUNCH.variable("RUSTUP_TOOLCHAIN")?;
-    let mut rustup = Command::new("rustup");
-    rustup.args(["show", "active-toolchain"]).current_dir(&LAUNCH.folder);
-    rustup.env_clear().envs(LAUNCH.variables.iter().cloned());
-    rustup.env_remove("RUSTUP_TOOLCHAIN").env("RUSTUP_AUTO_INSTALL", "0");
-    // It prints the name, and then why that one is chosen.
-    let answer = String::from_utf8(rustup.output().ok()?.stdout).ok()?;
-    (answer.split_whitespace().next() != Some(&used)).then(|| format!("+{used}"))
 }

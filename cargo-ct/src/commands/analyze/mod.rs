@@ -32,13 +32,15 @@ pub(crate) fn run(args: &AnalyzeArgs) -> Result<Exit> {
     }
     let mut publisher = Publisher::new(&args.report, Wording::VALUES);
     publisher.add_to_page(&analysis.report, &log, &analysis.sample, &analysis.tree);
+    let exit = analysis.report.status().into();
+    publisher.tell_ci(&analysis.report, &log, exit);
     publisher.finish()?;
-    Ok(analysis.report.status().into())
+    Ok(exit)
 }
 
 /// Refuses to write over an input.
 fn check_outputs(args: &AnalyzeArgs) -> Result<()> {
-    for output in [&args.next, &args.report.html] {
+    for output in [&args.next, &args.report.html, &args.report.junit] {
         let inputs = args.results.iter().chain([&args.model.model]);
         text_file::check_distinct(output.as_deref(), inputs.map(|path| path.as_path()))?;
     }

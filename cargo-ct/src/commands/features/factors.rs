@@ -1,8 +1,9 @@
 //! The features that vary, as factors, and the way between a row and a set of features.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, bail};
-use cargo_metadata::Package;
-use ct_core::{Condition, FactorId, Row, ValueId};
+use ct_core::{Condition, FactorId, Row, Schema, ValueId};
 
 use super::config::Config;
 use super::graph::{Features, Graph};
@@ -12,65 +13,90 @@ pub(super) const OFF: ValueId = 0;
 pub(super) const ON: ValueId = 1;
 
 /// The factors of one package.
-pub(super) struct Factors<'p> {
+pub(crate) struct Factors<'p> {
     pub(super) graph: Graph<'p>,
-    /// For each factor, the features that it stands for: one, or a group.
+    /// For each factor, the features that it stands for: one, or a group. Groups may overlap.
     pub(super) members: Vec<Features<'p>>,
-    /// The features that are asked for in every build.
+    /// The features that are on in every build.
     pub(super) always: Features<'p>,
+    /// The features that are never on, only because they would turn on one that is skipped.
+    pub(super) skipped_too: Features<'p>,
+    /// For each factor, those whose features it turns on, itself included.
+    implied: Vec<Vec<FactorId>>,
+    /// For each feature, the factors that turn it on.
+    enablers: BTreeMap<&'p str, Vec<FactorId>>,
 }
 
 impl<'p> Factors<'p> {
-    /// With `only`, just those features vary. Names that the package lacks are ignored.
-    pub(super) fn new(
-        package: &'p Package,
-        config: &Config,
-        skip: &[String],
-        only: &[String],
-    ) -> Result<Self> {
-        let graph = Graph::new(package);
-        let skipped = &graph.named(&config.skip) | &graph.named(skip);
-        let always = graph.named(&config.always);
-        let constant = graph.enabled_by(&always);
-        if let Some(feature) = constant.intersection(&skipped).next() {
-            bail!("`{feature}` of {} is both skipped and always on", package.name);
+    pub(super) fn new(graph: Graph<'p>, config: &Config) -> Result<Self> {
+        let skipped = &graph.named(&config.skip) | &graph.named(&config.skipped_in_this_run);
+        let always = constant_features(&graph, config);
+        if let Some(feature) = always.intersection(&skipped).next() {
+            bail!("`{feature}` is both skipped and always on");
         }
-
-        let varying = &candidates(&graph, only) - &constant;
-        let mut members: Vec<Features> =
-            varying.into_iter().map(|feature| Features::from([feature])).collect();
-        for group in &config.groups {
-            join(&mut members, &graph.named(group));
+        let mut members = grouped(&graph, config, &(&candidates(&graph, config) - &always));
+        // The defaults are one more row and no factor, unless no row of the others has just those.
+        if is_default_needed(&graph, config, &members, &always) {
+            members.push(Features::from(["default"]));
         }
-        members.retain(|features| graph.enabled_by(features).is_disjoint(&skipped));
+        let dropped =
+            members.extract_if(.., |features| !graph.enabled_by(features).is_disjoint(&skipped));
+        let mut skipped_too = &dropped.flatten().collect() - &skipped;
+        skipped_too.remove("default");
         members.sort();
-        Ok(Factors { graph, members, always })
+        members.dedup();
+
+        let mut enablers: BTreeMap<&str, Vec<FactorId>> = BTreeMap::new();
+        let mut implied = Vec::new();
+        for (factor, features) in members.iter().enumerate() {
+            let enabled = graph.enabled_by(features);
+            implied
+                .push((0..members.len()).filter(|&at| members[at].is_subset(&enabled)).collect());
+            for feature in enabled {
+                enablers.entry(feature).or_default().push(factor);
+            }
+        }
+        Ok(Factors { graph, members, always, skipped_too, implied, enablers })
     }
 
     /// That `feature` is on, whether it is a factor or only implied by some.
     pub(super) fn is_on(&self, feature: &str) -> Condition {
+        if self.always.contains(feature) {
+            return Condition::constant(true);
+        }
         if let Some(factor) = self.factor_of(feature) {
             return Condition::is(factor, ON);
         }
-        if self.graph.enabled_by(&self.always).contains(feature) {
-            return Condition::constant(true);
-        }
-        let mut implying = Vec::new();
-        for (factor, members) in self.members.iter().enumerate() {
-            if members.iter().any(|member| self.graph.implies(member, feature)) {
-                implying.push(Condition::is(factor, ON));
-            }
-        }
-        Condition::any(implying)
+        let enablers = self.enablers.get(feature).into_iter().flatten();
+        Condition::any(enablers.map(|&factor| Condition::is(factor, ON)))
     }
 
+    /// The factor that is on just where `feature` is, if there is one.
     pub(super) fn factor_of(&self, feature: &str) -> Option<FactorId> {
-        self.members.iter().position(|members| members.contains(feature))
+        let enablers = self.enablers.get(feature)?;
+        let is_in_all = |factor: &FactorId| {
+            self.members[*factor].contains(feature)
+                && enablers.iter().all(|&other| self.implied[other].binary_search(factor).is_ok())
+        };
+        enablers.iter().copied().find(is_in_all)
     }
 
     /// One of the features that a factor stands for.
     pub(super) fn feature_of(&self, factor: FactorId) -> &'p str {
-        self.members[factor].first().expect("a factor has a feature")
+        let members = &self.members[factor];
+        let own = members.iter().find(|feature| self.factor_of(feature) == Some(factor));
+        own.or(members.first()).expect("a factor has a feature")
+    }
+
+    /// The factors that `factor` turns on, itself included.
+    pub(super) fn implied_by(&self, factor: FactorId) -> &[FactorId] {
+        &self.implied[factor]
+    }
+
+    /// That `factors` are on, and all that they turn on.
+    pub(super) fn with_implied(&self, factors: impl IntoIterator<Item = FactorId>) -> Schema {
+        let implied = factors.into_iter().flat_map(|factor| &self.implied[factor]);
+        Schema::new(implied.map(|&factor| (factor, ON)))
     }
 
     /// Every feature that is on in `row`.
@@ -86,44 +112,62 @@ impl<'p> Factors<'p> {
 
     /// The fewest features to ask cargo for to get `row`.
     pub(super) fn requested(&self, row: &[ValueId]) -> Vec<&'p str> {
-        let mut requested = Vec::from_iter(self.enabled(row));
-        // One at a time, so that one is left of features that imply each other.
-        for at in (0..requested.len()).rev() {
-            let feature = requested[at];
-            let mut others = requested.iter().filter(|other| **other != feature);
-            if others.any(|other| self.graph.implies(other, feature)) {
-                requested.remove(at);
-            }
-        }
-        requested
+        self.graph.roots(&self.enabled(row))
     }
 
     /// The row in which the factors of the default features are on. It may not be valid.
     pub(super) fn default_row(&self) -> Row {
         let defaults = self.graph.defaults();
-        let value = |members: &Features| if members.is_disjoint(&defaults) { OFF } else { ON };
+        let value = |members: &Features| if members.is_subset(&defaults) { ON } else { OFF };
         self.members.iter().map(value).collect()
     }
 }
 
+/// The features that are on in every build. `--skip` wins over the manifest.
+fn constant_features<'p>(graph: &Graph<'p>, config: &Config) -> Features<'p> {
+    let skipped = graph.named(&config.skipped_in_this_run);
+    let mut asked = graph.named(&config.always);
+    asked.retain(|feature| skipped.iter().all(|other| !graph.implies(feature, other)));
+    asked.extend(graph.named(&config.on_in_this_run));
+    asked.extend(graph.named(&config.foreign));
+    graph.enabled_by(&asked)
+}
+
 /// The features that vary unless the configuration fixes them.
-fn candidates<'p>(graph: &Graph<'p>, only: &[String]) -> Features<'p> {
-    if !only.is_empty() {
-        return graph.named(only);
+fn candidates<'p>(graph: &Graph<'p>, config: &Config) -> Features<'p> {
+    if !config.only.is_empty() {
+        return graph.named(&config.only);
     }
-    let mut features: Features = graph.features().collect();
-    // The defaults are one more row and no factor, unless they also switch on parts of dependencies.
-    if features.contains("default") && graph.lists_only_features("default") {
-        features.remove("default");
-    }
+    let mut features = &graph.features().collect() - &graph.named(&config.never_asked);
+    features.remove("default");
     features
 }
 
-/// Makes one factor of all that have a feature of `group`.
-fn join<'p>(members: &mut Vec<Features<'p>>, group: &Features) {
-    let in_group = members.extract_if(.., |features| !features.is_disjoint(group));
-    let joined: Features = in_group.flatten().collect();
-    if !joined.is_empty() {
-        members.push(joined);
+/// One factor for each group, and one for each of `varying` that is in none.
+fn grouped<'p>(graph: &Graph<'p>, config: &Config, varying: &Features<'p>) -> Vec<Features<'p>> {
+    let mut members: Vec<Features> =
+        config.groups.iter().map(|group| &graph.named(group) & varying).collect();
+    members.retain(|group| !group.is_empty());
+    let in_groups: Features = members.iter().flatten().copied().collect();
+    members.extend(varying.difference(&in_groups).map(|&feature| Features::from([feature])));
+    members
+}
+
+fn is_default_needed(
+    graph: &Graph,
+    config: &Config,
+    members: &[Features],
+    always: &Features,
+) -> bool {
+    let defaults = graph.defaults();
+    let is_ruled_out =
+        !config.only.is_empty() || graph.named(&config.never_asked).contains("default");
+    if defaults.is_empty() || always.contains("default") || is_ruled_out {
+        return false;
     }
+    let mut reached = always.clone();
+    reached.extend(members.iter().filter(|features| features.is_subset(&defaults)).flatten());
+    let mut reached = graph.enabled_by(&reached);
+    reached.insert("default");
+    !graph.lists_only_features("default") || !defaults.is_subset(&reached)
 }

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cargo_metadata::Package;
+use cargo_metadata::{Dependency, Package};
+
+use super::platform::Platform;
 
 /// A set of features, by their names.
 pub(super) type Features<'p> = BTreeSet<&'p str>;
@@ -10,17 +12,26 @@ pub(super) type Features<'p> = BTreeSet<&'p str>;
 /// The `[features]` table of one package.
 pub(super) struct Graph<'p> {
     package: &'p Package,
+    /// The names of the optional dependencies that cargo would use.
+    optional: BTreeSet<&'p str>,
     /// For each feature, those that it turns on, itself included.
     closures: BTreeMap<&'p str, Features<'p>>,
 }
 
 impl<'p> Graph<'p> {
-    pub(super) fn new(package: &'p Package) -> Self {
-        let mut closures = BTreeMap::new();
-        for feature in package.features.keys() {
-            closures.insert(feature.as_str(), closure(package, feature));
+    /// Without a `platform`, the dependencies of every target count, as they do for resolver 1.
+    pub(super) fn new(package: &'p Package, platform: Option<&Platform>) -> Self {
+        let mut optional = BTreeSet::new();
+        for dependency in &package.dependencies {
+            if dependency.optional && platform.is_none_or(|platform| platform.uses(dependency)) {
+                optional.insert(key(dependency));
+            }
         }
-        Graph { package, closures }
+        let mut graph = Graph { package, optional, closures: BTreeMap::new() };
+        for feature in package.features.keys() {
+            graph.closures.insert(feature.as_str(), graph.closure(feature));
+        }
+        graph
     }
 
     /// Every feature, sorted.
@@ -28,9 +39,9 @@ impl<'p> Graph<'p> {
         self.closures.keys().copied()
     }
 
-    /// Those of `names` that are features of this package.
-    pub(super) fn named(&self, names: &[String]) -> Features<'p> {
-        self.features().filter(|feature| names.iter().any(|name| name == feature)).collect()
+    /// The features of this package that `entries` turn on directly.
+    pub(super) fn named(&self, entries: &[String]) -> Features<'p> {
+        entries.iter().filter_map(|entry| self.feature_named_by(entry)).collect()
     }
 
     /// Whether `feature` turns `other` on.
@@ -42,6 +53,19 @@ impl<'p> Graph<'p> {
     pub(super) fn enabled_by(&self, features: &Features) -> Features<'p> {
         let closures = features.iter().filter_map(|feature| self.closures.get(*feature));
         closures.flatten().copied().collect()
+    }
+
+    /// The fewest of `features` that turn on all of them. Of those that imply each other, the first.
+    pub(super) fn roots(&self, features: &Features<'p>) -> Vec<&'p str> {
+        let mut roots = features.clone();
+        for &feature in features {
+            for &implied in &self.closures[feature] {
+                if feature < implied || !self.implies(implied, feature) {
+                    roots.remove(implied);
+                }
+            }
+        }
+        roots.into_iter().collect()
     }
 
     /// What a plain `cargo build` turns on.
@@ -60,33 +84,38 @@ impl<'p> Graph<'p> {
         let entries = features.iter().flat_map(|feature| &self.package.features[*feature]);
         entries.map(String::as_str).filter(|entry| entry.contains([':', '/'])).collect()
     }
-}
 
-fn closure<'p>(package: &'p Package, feature: &'p str) -> Features<'p> {
-    let mut found = Features::new();
-    let mut pending = vec![feature];
-    while let Some(entry) = pending.pop() {
-        let Some(feature) = feature_named_by(package, entry) else { continue };
-        let is_new = found.insert(feature);
-        if is_new {
-            pending.extend(package.features[feature].iter().map(String::as_str));
+    fn closure(&self, feature: &str) -> Features<'p> {
+        let mut found = Features::new();
+        let mut pending = vec![feature];
+        while let Some(entry) = pending.pop() {
+            let Some(feature) = self.feature_named_by(entry) else { continue };
+            let is_new = found.insert(feature);
+            if is_new {
+                pending.extend(self.package.features[feature].iter().map(String::as_str));
+            }
         }
+        found
     }
-    found
+
+    /// The feature that an entry of a feature's list turns on. `x/f` turns on a feature named after an
+    /// optional dependency `x`, while `dep:x` and `x?/f` name no feature.
+    fn feature_named_by(&self, entry: &str) -> Option<&'p str> {
+        let name = match entry.split_once('/') {
+            None => entry,
+            Some((dependency, _)) if self.optional.contains(dependency) => dependency,
+            Some(_) => return None,
+        };
+        self.package.features.get_key_value(name).map(|(name, _)| name.as_str())
+    }
 }
 
-/// The feature that an entry of a feature's list turns on. `x/f` turns on a feature named after an
-/// optional dependency `x`, while `dep:x` and `x?/f` name no feature.
-fn feature_named_by<'p>(package: &Package, entry: &'p str) -> Option<&'p str> {
-    let name = match entry.split_once('/') {
-        None => entry,
-        Some((dependency, _)) if is_optional_dependency(package, dependency) => dependency,
-        Some(_) => return None,
-    };
-    package.features.contains_key(name).then_some(name)
+/// The name under which the manifest has `dependency`.
+pub(super) fn key(dependency: &Dependency) -> &str {
+    dependency.rename.as_ref().unwrap_or(&dependency.name)
 }
 
-fn is_optional_dependency(package: &Package, name: &str) -> bool {
-    let mut optional = package.dependencies.iter().filter(|dependency| dependency.optional);
-    optional.any(|dependency| dependency.rename.as_ref().unwrap_or(&dependency.name) == name)
+/// The `x` of an entry `dep:x`, `x/f` or `x?/f`.
+pub(super) fn dependency_of(entry: &str) -> &str {
+    entry.trim_start_matches("dep:").split(['?', '/']).next().unwrap_or_default()
 }

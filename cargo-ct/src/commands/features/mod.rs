@@ -1,41 +1,52 @@
 //! `cargo ct features`: combinations of a package's Cargo features.
 //!
-//! 1. The manifest's [`graph`] and [`config`] give the [`factors`], and those a [`model`].
-//! 2. [`plan`] picks its rows, and a [`builder`] runs cargo for each and reads the [`build_result`].
-//! 3. A [`survey`] goes through the plan. Its [`learner`] reads each [`guard`] that a build meets,
-//!    so that the rest is planned around it.
+//! 1. The manifest's [`graph`] and [`config`] give the [`factors`], and those a [`model`]. With the
+//!    conditions in its [`source`], that is the [`subject`].
+//! 2. [`plan`] picks its rows. For each, a [`builder`] runs the [`command`] that the user's
+//!    [`invocation`] comes to, in one of its [`lanes`], and reads the [`build_result`].
+//! 3. A [`survey`] goes through the plan. Its [`learner`] reads each guard that a build meets, and
+//!    other failures are narrowed from a first [`guess`]. The rest is planned around both.
 //! 4. The report gets its [`notes`], and [`allow_guards`] has a say in the exit status.
 
 mod allow_guards;
 mod build_result;
 mod builder;
+mod command;
 mod config;
 mod declaration;
 mod factors;
+mod fingerprint;
+mod forwarding;
 mod graph;
-mod guard;
+mod guard_schemas;
+mod guess;
 mod invocation;
+mod lanes;
 mod learner;
+mod listing;
 mod model;
 mod notes;
 mod plan;
+mod platform;
+mod scratch;
+mod source;
+mod subject;
 mod survey;
 
-use std::io::Write;
-
 use anyhow::{Context, Result, bail};
-use cargo_metadata::Metadata;
-use ct_core::Row;
-use ct_driver::{System, Wording};
-use serde_json::json;
+use ct_driver::Wording;
 
 use crate::cargo;
 use crate::cli::FeaturesArgs;
 use crate::exit::Exit;
-use crate::formats::github;
+use crate::message::warn;
 use crate::output::publish::Publisher;
 use builder::Builder;
-use plan::Planner;
+use config::Config;
+use invocation::Invocation;
+use plan::{Build, Planner};
+use platform::Platform;
+use subject::{Setting, Subject};
 use survey::Survey;
 
 /// "`alloc` is on and `std` is off".
@@ -45,25 +56,19 @@ const WORDING: Wording = Wording {
     all_off: Some("no features"),
 };
 
-/// One planned build.
-struct Build<'a> {
-    builder: &'a Builder<'a>,
-    row: Row,
-}
-
 pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
-    let metadata = cargo::metadata(args.packages.manifest_path.as_deref())?;
-    let builders = builders(&metadata, args)?;
-    let builds = planned_builds(&builders, args)?;
-    if args.format.is_some() {
-        print_matrix(&builds)?;
+    let invocation = &Invocation::new(&args.cargo)?;
+    let metadata = &cargo::metadata(args.packages.manifest_path.as_deref())?;
+    let setting = Setting { args, metadata, invocation, platform: &Platform::of(invocation)? };
+    let subjects = subjects(setting)?;
+    let planners: Vec<Planner> =
+        subjects.iter().map(|subject| Planner::new(subject, args)).collect();
+    let builds = args.array.share(planned_builds(&planners)?);
+    if args.format.is_some() || args.list || args.why {
+        print_plan(&planners, &builds, args)?;
         return Ok(Exit::NothingFailed);
     }
-    if args.list {
-        print_commands(&builds)?;
-        return Ok(Exit::NothingFailed);
-    }
-    if args.results.results.is_some() && builders.len() > 1 {
+    if args.results.results.is_some() && subjects.len() > 1 {
         bail!(
             "each package has other columns, so `--results` needs one package; pick it with `-p`"
         );
@@ -73,9 +78,10 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
     }
 
     let mut publisher = Publisher::new(&args.report, WORDING);
+    publisher.set_source_folder(metadata.workspace_root.as_ref());
     let mut exit = Exit::NothingFailed;
-    for of_package in builds.chunk_by(|a, b| a.builder.package.id == b.builder.package.id) {
-        exit = exit.max(test_package(of_package, &metadata, args, &mut publisher)?);
+    for of_package in builds.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
+        exit = exit.max(test_package(of_package, setting, &mut publisher)?);
         if args.narrow.fail_fast && exit != Exit::NothingFailed {
             break;
         }
@@ -84,74 +90,81 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
     Ok(exit)
 }
 
-/// One builder for each selected package.
-fn builders<'m>(metadata: &'m Metadata, args: &FeaturesArgs) -> Result<Vec<Builder<'m>>> {
-    let packages = cargo::selected(metadata, &args.packages)?;
-    for name in &args.skip {
-        config::check_feature(name, &packages).context("--skip")?;
+/// The selected packages.
+fn subjects(setting: Setting) -> Result<Vec<Subject>> {
+    let packages = cargo::selected(setting.metadata, &setting.args.packages)?;
+    config::check_options(setting.args, &packages)?;
+    let mut subjects = Vec::new();
+    for package in packages {
+        let config = Config::read(setting.metadata, package, setting.args)?;
+        if !config.is_left_out {
+            subjects.push(Subject::new(package, &config, setting)?);
+        }
     }
-    for name in &args.only {
-        config::check_feature(name, &packages).context("--only")?;
+    if subjects.is_empty() {
+        bail!("every selected package has `skip_package = true`");
     }
-    packages.iter().map(|package| Builder::new(metadata, package, args)).collect()
+    Ok(subjects)
 }
 
-/// This shard's builds, package by package.
-fn planned_builds<'a>(builders: &'a [Builder], args: &FeaturesArgs) -> Result<Vec<Build<'a>>> {
-    let planner = Planner::new(args);
-    let mut builds = Vec::new();
-    for builder in builders {
-        let rows = planner
-            .rows(&builder.factors, &builder.model, &[])
-            .with_context(|| format!("cannot plan {}", builder.package.name))?;
-        builds.extend(rows.into_iter().map(|row| Build { builder, row }));
+/// Every build, package by package.
+fn planned_builds<'a>(planners: &'a [Planner]) -> Result<Vec<(&'a Planner<'a>, Build)>> {
+    let mut all = Vec::new();
+    for planner in planners {
+        let Subject { model, package, .. } = planner.subject;
+        let builds =
+            planner.builds(model, &[]).with_context(|| format!("cannot plan {}", package.name))?;
+        all.extend(builds.into_iter().map(|build| (planner, build)));
     }
-    Ok(args.array.share(builds))
+    Ok(all)
 }
 
-fn print_commands(builds: &[Build]) -> Result<()> {
-    let mut out = std::io::stdout().lock();
-    for Build { builder, row } in builds {
-        writeln!(out, "{}", builder.replay(row))?;
-    }
-    Ok(())
-}
-
-fn print_matrix(builds: &[Build]) -> Result<()> {
-    let mut jobs = Vec::new();
-    for Build { builder, row } in builds {
-        jobs.push(json!({
-            "package": builder.package.name,
-            "features": builder.factors.requested(row).join(","),
-            "command": builder.replay(row),
-        }));
-    }
-    writeln!(std::io::stdout(), "{}", github::matrix(jobs))?;
-    Ok(())
-}
-
-/// Runs `builds`, which are all of one package, and publishes its report.
-fn test_package(
-    builds: &[Build],
-    metadata: &Metadata,
+fn print_plan(
+    planners: &[Planner],
+    builds: &[(&Planner, Build)],
     args: &FeaturesArgs,
+) -> Result<()> {
+    for planner in planners {
+        let name = &planner.subject.package.name;
+        for loss in &planner.given_up {
+            warn(format!("{name}: {loss}"));
+        }
+        if args.why && !args.no_singles {
+            let own = builds.iter().filter(|(owner, _)| std::ptr::eq(*owner, planner));
+            let rows: Vec<_> = own.map(|(_, build)| build.row.clone()).collect();
+            eprintln!("{name}: builds {}, {}", rows.len(), planner.describe_gaps(&rows)?);
+        }
+    }
+    let builds: Vec<_> = builds.iter().map(|(planner, build)| (planner.subject, build)).collect();
+    if args.format.is_some() {
+        listing::print_matrix(&builds)
+    } else {
+        listing::print_commands(&builds, args.why)
+    }
+}
+
+/// Makes `builds`, which are all of one package, and publishes its report.
+fn test_package(
+    builds: &[(&Planner, Build)],
+    setting: Setting,
     publisher: &mut Publisher,
 ) -> Result<Exit> {
-    let builder = builds[0].builder;
-    let rows = builds.iter().map(|build| build.row.clone()).collect();
-    let mut survey = Survey::new(builder, args, metadata);
-    let (mut report, log) = survey.run(rows)?;
-    report.notes.extend(notes::all(&report, builder, metadata));
+    let (planner, _) = builds[0];
+    let builder = Builder::new(planner.subject)?;
+    let mut survey = Survey::new(&builder, planner, setting);
+    let (mut report, log) = survey.run(builds.iter().map(|(_, build)| build.clone()).collect())?;
+    report.notes.extend(notes::all(&report, &builder));
+    report.notes.extend(planner.given_up.iter().cloned());
 
     let mut exit = Exit::from(report.status());
-    if args.allow_guards && allow_guards::has_only_guards(&report) {
-        match allow_guards::objection(&report, &log, &builder.factors) {
+    if setting.args.allow_guards && allow_guards::has_only_guards(&report) {
+        match allow_guards::objection(&report, &log, &planner.subject.factors) {
             Some(why) => {
                 report.notes.push(format!("`--allow-guards` does not apply, because {why}"));
             }
             None => exit = Exit::NothingFailed,
         }
     }
-    publisher.publish(&report, &log)?;
+    publisher.publish(&report, &log, exit)?;
     Ok(exit)
 }

@@ -22,10 +22,9 @@ pub(super) fn build(factors: &Factors, config: &Config) -> Model {
 /// A feature cannot be on without those that it turns on.
 fn implications(factors: &Factors) -> Vec<Condition> {
     let mut constraints = Vec::new();
-    for (factor, members) in factors.members.iter().enumerate() {
-        let enabled = factors.graph.enabled_by(members);
-        for (other, other_members) in factors.members.iter().enumerate() {
-            if other != factor && !other_members.is_disjoint(&enabled) {
+    for factor in 0..factors.members.len() {
+        for &other in factors.implied_by(factor) {
+            if other != factor {
                 constraints.push(Condition::is(factor, ON).implies(Condition::is(other, ON)));
             }
         }
@@ -51,6 +50,15 @@ fn declared(factors: &Factors, config: &Config) -> Vec<Condition> {
     for entries in &config.forbid {
         let literals = entries.iter().map(|entry| literal(factors, entry));
         constraints.push(!Condition::all(literals));
+    }
+    for set in &config.never_asked_together {
+        let is_implied =
+            |feature: &&str| set.iter().all(|each| factors.graph.implies(feature, each));
+        let implying = factors.graph.features().filter(is_implied);
+        let is_allowed = Condition::any(implying.map(|feature| factors.is_on(feature)));
+        if !set.is_empty() {
+            constraints.push(Condition::all(each_is_on(factors, set)).implies(is_allowed));
+        }
     }
     constraints
 }

@@ -1,21 +1,26 @@
 //! What a package's report says beyond its causes.
 
-use cargo_metadata::{Dependency, DependencyKind, Metadata};
+use std::fmt::Display;
+
+use cargo_metadata::{Dependency, DependencyKind};
 use ct_core::{Cause, ValueId};
 use ct_driver::Report;
 
 use super::builder::Builder;
 use super::declaration::{self, Combination};
 use super::factors::{Factors, OFF, ON};
-use crate::{cargo, kind};
+use super::subject::Subject;
+use crate::kind;
 
-/// The ways in which cargo may have built something else than was asked for, and then how to
+/// What was not built, or may have been built otherwise than was asked for, and then how to
 /// declare the guards that were met.
-pub(super) fn all(report: &Report, builder: &Builder, metadata: &Metadata) -> Vec<String> {
+pub(super) fn all(report: &Report, builder: &Builder) -> Vec<String> {
     let notes = [
+        skipped_too(&builder.subject.factors),
         unasked_features(builder),
-        widened_dependencies(builder, metadata),
-        guard_declarations(report, &builder.factors),
+        missing_features(builder),
+        widened_dependencies(builder.subject),
+        guard_declarations(report, &builder.subject.factors),
     ];
     notes.into_iter().flatten().collect()
 }
@@ -25,20 +30,41 @@ pub(super) fn is_guard(cause: &Cause) -> bool {
     kind::is_deliberate(cause.failure.kind) && !cause.when.is_empty()
 }
 
+fn skipped_too(factors: &Factors) -> Option<String> {
+    if factors.skipped_too.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "no build had {}, which would turn on a skipped feature; `--exclude-features` allows that",
+        quoted_list(&factors.skipped_too)
+    ))
+}
+
 fn unasked_features(builder: &Builder) -> Option<String> {
-    let unasked = builder.observations().unasked;
+    let unasked = &builder.observations().unasked;
     if unasked.is_empty() {
         return None;
     }
     Some(format!(
         "cargo built {} although that was not asked for, so those builds did not test the package \
          without it; look for a dev-dependency that depends on this package",
-        quoted_list(&unasked)
+        quoted_list(unasked)
     ))
 }
 
-fn widened_dependencies(builder: &Builder, metadata: &Metadata) -> Option<String> {
-    let dependencies = &builder.package.dependencies;
+fn missing_features(builder: &Builder) -> Option<String> {
+    let missing = &builder.observations().missing;
+    if missing.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "cargo left {} off where the manifest implies it, so those builds count as skipped",
+        quoted_list(missing)
+    ))
+}
+
+fn widened_dependencies(subject: &Subject) -> Option<String> {
+    let dependencies = &subject.package.dependencies;
     let mut widened = Vec::new();
     for dev in dependencies {
         if dependencies.iter().any(|normal| widens(dev, normal)) {
@@ -48,15 +74,12 @@ fn widened_dependencies(builder: &Builder, metadata: &Metadata) -> Option<String
     if widened.is_empty() {
         return None;
     }
-    let remedy = if cargo::has_resolver_1(metadata) {
-        "set `resolver = \"2\"`"
-    } else if builder.invocation.builds_tests() {
-        "run plain `check` too"
-    } else {
+    if !subject.invocation.builds_tests() && !subject.commands.has_resolver_1() {
         return None;
-    };
+    }
     Some(format!(
-        "the dev-dependencies turn on more features of {}, which can hide a broken library; {remedy}",
+        "the dev-dependencies turn on more features of {}, which can hide a broken library; \
+         run plain `check` too",
         quoted_list(widened)
     ))
 }
@@ -93,7 +116,7 @@ fn features_with(value: ValueId, cause: &Cause, factors: &Factors) -> Vec<String
     terms.map(|term| factors.feature_of(term.factor).to_owned()).collect()
 }
 
-fn quoted_list<'n>(names: impl IntoIterator<Item = &'n String>) -> String {
+fn quoted_list(names: impl IntoIterator<Item = impl Display>) -> String {
     let quoted: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
     quoted.join(", ")
 }

@@ -56,9 +56,10 @@ pub(crate) fn run(args: &RunArgs) -> Result<Exit> {
     }
     report.notes.extend(plan.surprises(&log));
     let mut publisher = Publisher::new(&args.report, Wording::VALUES);
-    publisher.publish(&report, &log)?;
+    let exit = report.status().into();
+    publisher.publish(&report, &log, exit)?;
     publisher.finish()?;
-    Ok(report.status().into())
+    Ok(exit)
 }
 
 /// Refuses to write over an input.
@@ -66,7 +67,7 @@ fn check_outputs(args: &RunArgs) -> Result<()> {
     let mut inputs: Vec<&Path> = vec![&args.model.model];
     inputs.extend(args.rows.extend.as_deref());
     inputs.extend(args.only_rows.as_deref());
-    for output in [&args.results.results, &args.report.html] {
+    for output in [&args.results.results, &args.report.html, &args.report.junit] {
         text_file::check_distinct(output.as_deref(), inputs.iter().copied())?;
     }
     Ok(())

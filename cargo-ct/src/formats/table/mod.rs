@@ -13,5 +13,5 @@ pub(crate) use lookup::Lookup;
 pub(crate) use print::{Format, print};
 pub(crate) use read::Table;
 pub(crate) use results::{
-    Campaign, IfExists, ResultsFile, ResultsOptions, read_results, write_unrun,
+    Campaign, IfExists, Inputs, ResultsFile, ResultsOptions, read_results, write_unrun,
 };

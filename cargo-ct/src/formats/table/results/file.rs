@@ -7,11 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use ct_core::Model;
 
-use super::campaign::Campaign;
+use super::campaign::{self, Campaign};
 use super::columns;
 use super::write::Encoder;
 use crate::formats::table::lookup::Lookup;
 use crate::formats::table::read::Table;
+use crate::message::warn;
 use ct_driver::Record;
 
 /// Where the results go.
@@ -90,7 +91,9 @@ fn earlier_contents(path: &Path, if_exists: IfExists) -> Result<Vec<u8>> {
 
 /// `contents` without a last line that was cut short. One that lacks only its line break stays.
 fn without_cut_line<'c>(contents: &'c [u8], campaign: &Campaign) -> &'c [u8] {
-    if contents.ends_with(campaign.id().as_bytes()) {
+    let id = campaign.id();
+    let (plan, _) = campaign::parts(&id);
+    if contents.ends_with(id.as_bytes()) || contents.ends_with(plan.as_bytes()) {
         return contents;
     }
     match contents.iter().rposition(|&byte| byte == b'\n') {
@@ -110,9 +113,15 @@ fn resumed_records(
     let refusal = format!("{} is from another model, command, seed or shard", path.display());
     let lookup = Lookup::new(model);
     let text = String::from_utf8_lossy(contents);
-    let table = Table::parse(&text, path, &lookup).with_context(|| refusal.clone())?;
-    if !contents.starts_with(header) || !table.is_from(campaign.id()) {
-        bail!(refusal);
+    let mut table = Table::parse(&text, path, &lookup).with_context(|| refusal.clone())?;
+    let current = campaign.current_id(&table.campaigns(), path.metadata()?.modified()?);
+    let Some(current) = current.filter(|_| contents.starts_with(header)) else { bail!(refusal) };
+    let outdated = table.keep_campaigns(&|cell| cell == current);
+    if outdated > 0 {
+        warn(format!(
+            "the source has changed since {outdated} runs in {}, so they do not count",
+            path.display()
+        ));
     }
     table.records()
 }

@@ -6,7 +6,7 @@ mod file;
 mod read;
 mod write;
 
-pub(crate) use campaign::Campaign;
+pub(crate) use campaign::{Campaign, Inputs};
 pub(crate) use file::{IfExists, ResultsFile, ResultsOptions};
 pub(crate) use read::read_results;
 pub(crate) use write::write_unrun;

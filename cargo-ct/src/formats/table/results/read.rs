@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use ct_core::{Kind, Outcome, Row, Run};
 
+use super::campaign;
 use super::columns::{CAMPAIGN, KIND, MESSAGE, OUTCOME, RUN, SIGNATURE};
 use crate::formats::table::formula;
 use crate::formats::table::line::Line;
@@ -16,8 +17,17 @@ use ct_driver::Record;
 
 /// The runs in a results table. A row with no outcome has not been run.
 pub(crate) fn read_results(path: &Path, lookup: &Lookup) -> Result<Vec<Record>> {
-    let table = Table::read(path, lookup)?;
+    let mut table = Table::read(path, lookup)?;
     let path = path.display();
+    let latest = table.campaigns().last().map(|cell| cell.to_string()).unwrap_or_default();
+    let (plan, inputs) = campaign::parts(&latest);
+    let outdated = table.keep_campaigns(&|cell| match campaign::parts(cell) {
+        (own_plan, own_inputs @ Some(_)) if own_plan == plan => own_inputs == inputs,
+        _ => true,
+    });
+    if outdated > 0 {
+        warn(format!("{outdated} rows of {path} are from an earlier source, and are left out"));
+    }
     if table.header.column(OUTCOME).is_none() {
         bail!("{path} has no column `{OUTCOME}`");
     }
@@ -57,10 +67,18 @@ impl Table<'_> {
         Ok(records)
     }
 
-    /// Whether every line is from the campaign with this id.
-    pub(super) fn is_from(&self, campaign: &str) -> bool {
+    /// The campaign of each line.
+    pub(super) fn campaigns(&self) -> Vec<&str> {
         let column = self.header.column(CAMPAIGN);
-        self.lines.iter().all(|line| cell(line, column) == campaign)
+        self.lines.iter().map(|line| cell(line, column)).collect()
+    }
+
+    /// Drops the lines whose campaign is not one to keep, and returns how many they were.
+    pub(super) fn keep_campaigns(&mut self, is_kept: &dyn Fn(&str) -> bool) -> usize {
+        let column = self.header.column(CAMPAIGN);
+        let before = self.lines.len();
+        self.lines.retain(|line| is_kept(cell(line, column)));
+        before - self.lines.len()
     }
 
     /// The outcome of a line that failed. A table from elsewhere has at most a message to go by.

@@ -50,7 +50,7 @@ impl<'m> Encoder<'m> {
     /// One run, in the order of [`columns::OF_RESULTS`].
     pub(super) fn record(&self, record: &Record, campaign: &Campaign) -> Result<Vec<u8>> {
         let run = if record.run == Run::Rerun { "rerun" } else { "case" };
-        let campaign = campaign.id();
+        let campaign = &campaign.id();
         match &record.outcome {
             Outcome::Pass => self.row(&record.row, &["pass", "", run, "", "", campaign]),
             Outcome::Unresolved => self.row(&record.row, &["skip", "", run, "", "", campaign]),

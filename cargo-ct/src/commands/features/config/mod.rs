@@ -1,10 +1,15 @@
-//! `[package.metadata.ct]` and `[workspace.metadata.ct]`.
+//! `[package.metadata.ct]` and `[workspace.metadata.ct]`, and what else shapes a package's factors.
+
+mod all_features;
+mod options;
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Metadata, Package};
 use serde_json::Value;
 
+use crate::cli::FeaturesArgs;
 use crate::message::hint;
+pub(super) use options::check as check_options;
 
 /// What a package has declared about its features.
 #[derive(Default)]
@@ -13,7 +18,7 @@ pub(super) struct Config {
     pub(super) skip: Vec<String>,
     /// Features that are never off.
     pub(super) always: Vec<String>,
-    /// Sets of features that go on and off together.
+    /// Sets of features that are asked for together. They may overlap.
     pub(super) groups: Vec<Vec<String>>,
     pub(super) mutually_exclusive: Vec<Vec<String>>,
     pub(super) at_least_one_of: Vec<Vec<String>>,
@@ -23,6 +28,21 @@ pub(super) struct Config {
     pub(super) exclude: Vec<Vec<String>>,
     /// Combinations that no build has. A name after `!` is a feature that is off.
     pub(super) forbid: Vec<Vec<String>>,
+
+    /// Features that are on only where others imply them.
+    pub(super) never_asked: Vec<String>,
+    /// Sets of features that are all on only where one feature implies them.
+    pub(super) never_asked_together: Vec<Vec<String>>,
+    pub(super) greatest_strength: Option<u16>,
+    /// Whether the package is not to be built at all.
+    pub(super) is_left_out: bool,
+
+    /// If there are any, the only features that vary.
+    pub(super) only: Vec<String>,
+    pub(super) skipped_in_this_run: Vec<String>,
+    pub(super) on_in_this_run: Vec<String>,
+    /// The features of dependencies that every build asks for, each as `dependency/feature`.
+    pub(super) foreign: Vec<String>,
 }
 
 /// A key of the table.
@@ -70,8 +90,13 @@ impl Key {
 }
 
 impl Config {
-    /// The workspace's table, as far as it is about this package's features, plus the package's own.
-    pub(super) fn read(metadata: &Metadata, package: &Package) -> Result<Self> {
+    /// The workspace's table, as far as it is about this package's features, plus the package's own
+    /// and the options.
+    pub(super) fn read(
+        metadata: &Metadata,
+        package: &Package,
+        args: &FeaturesArgs,
+    ) -> Result<Self> {
         let mut config = Config::default();
         config
             .add_table(&metadata.workspace_metadata["ct"], package, &metadata.workspace_packages())
@@ -79,6 +104,10 @@ impl Config {
         config
             .add_table(&package.metadata["ct"], package, &[package])
             .with_context(|| format!("in [package.metadata.ct] of {}", package.name))?;
+        for tables in [&metadata.workspace_metadata, &package.metadata] {
+            all_features::add(&mut config, &tables[all_features::NAME], package)?;
+        }
+        options::add(&mut config, args, package);
         Ok(config)
     }
 
@@ -148,7 +177,7 @@ fn lists(value: &Value) -> Option<Vec<Vec<String>>> {
 }
 
 /// Refuses a name that is no feature of any of `owners`.
-pub(super) fn check_feature(name: &str, owners: &[&Package]) -> Result<()> {
+fn check_feature(name: &str, owners: &[&Package]) -> Result<()> {
     if owners.iter().any(|owner| owner.features.contains_key(name)) {
         return Ok(());
     }

@@ -1,5 +1,9 @@
 //! `cargo ct features`, on small crates that depend on nothing published.
 
+mod conditions;
+mod false_greens;
+mod workflows;
+
 use std::collections::BTreeSet;
 
 use crate::sandbox::{Ran, Sandbox};
@@ -83,7 +87,7 @@ compile_error!("`bad` needs `feat`");"#;
     let sandbox = package("pinned_build", rest, "");
     sandbox.write("x/src/lib.rs", dependency);
     let report = sandbox.ct("features").exits(1).stdout.replace('\\', "/");
-    assert_eq!(report, include_str!("../reports/features_build.txt"));
+    assert_eq!(report, include_str!("../../reports/features_build.txt"));
 }
 
 #[test]
@@ -94,7 +98,7 @@ compile_error!("`a` goes alone");
 compile_error!("pick one");"#;
     let sandbox = package("pinned_guards", &(features("a b c") + "default = [\"a\"]"), source);
     let report = sandbox.ct("features").exits(1).stdout.replace('\\', "/");
-    assert_eq!(report, include_str!("../reports/features_guards.txt"));
+    assert_eq!(report, include_str!("../../reports/features_guards.txt"));
 }
 
 #[test]
@@ -152,8 +156,6 @@ fn dev_dependencies_that_can_hide_a_broken_library_are_said() {
         .ct("features check --all-targets")
         .exits(0)
         .says("can hide a broken library; run plain `check` too");
-    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml").replace("2021", "2018"));
-    sandbox.ct("features").exits(0).says("set `resolver = \"2\"`");
 }
 
 #[test]

@@ -1,18 +1,20 @@
 //! A condition spelled out as the combinations of features that meet it.
 //!
+//! One guard can stand for dozens of combinations, and narrowing each would take hundreds of builds.
+//!
 //! Take `a && (b || c)`. Some row that meets it is `a b c`. Without `b`, all rows with what is left
 //! still meet it, and nothing more can go, so `a c` is one schema. A row that meets the condition
 //! and lacks `a c` gives `a b` in the same way. Then no row is left.
 
 use ct_core::{Condition, Model, Row, Schema, Space};
 
-use crate::commands::features::factors::{OFF, ON};
+use super::factors::{OFF, ON};
 
 /// A guard with more schemas than this is left to narrowing, since nobody would read them.
 const MAX_SCHEMAS: usize = 500;
 
 /// Minimal schemas that together have every valid row that meets `condition`, with none to spare.
-pub(crate) fn minimal_schemas(model: &Model, condition: &Condition) -> Option<Vec<Schema>> {
+pub(super) fn minimal_schemas(model: &Model, condition: &Condition) -> Option<Vec<Schema>> {
     let mut unmet = space_where(model, vec![!condition.clone()]);
     let mut schemas = Vec::new();
     while let Some(row) = uncovered_row(model, condition, &schemas) {
