@@ -1,8 +1,19 @@
-//! The toolchain that a replay has to name.
+//! The toolchain and the variables that a replay has to name.
 
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
+
+/// The variables that change a build, and are often set for one command only.
+pub const BUILD_VARIABLES: [&str; 7] = [
+    "CARGO_BUILD_RUSTFLAGS",
+    "CARGO_BUILD_TARGET",
+    "CARGO_BUILD_WARNINGS",
+    "CARGO_ENCODED_RUSTFLAGS",
+    "RUSTC_BOOTSTRAP",
+    "RUSTDOCFLAGS",
+    "RUSTFLAGS",
+];
 
 /// `+name`, if rustup ran another toolchain than it would have chosen by itself. `folder` and
 /// `variables` are those that this process began with.

@@ -7,16 +7,13 @@ use ct_driver::toolchain;
 use crate::launch::LAUNCH;
 use crate::lineage::LINEAGE;
 
-/// Variables that change the build or how it is started, and are often set for one command only.
-const VARIABLES: [&str; 4] = ["CARGO_BUILD_TARGET", "CT_RUNNER", "RUSTC_BOOTSTRAP", "RUSTFLAGS"];
-
 /// The variables to set, with their values.
 pub(super) fn variables() -> Vec<(String, String)> {
     let mut variables = Vec::new();
     for (name, value) in &LAUNCH.variables {
         let name = name.to_string_lossy();
-        let is_runner = name.starts_with("CARGO_TARGET_") && name.ends_with("_RUNNER");
-        if is_runner || VARIABLES.contains(&&*name) {
+        let is_cargos_runner = name.starts_with("CARGO_TARGET_") && name.ends_with("_RUNNER");
+        if is_cargos_runner || name == "CT_RUNNER" || toolchain::BUILD_VARIABLES.contains(&&*name) {
             variables.push((name.into_owned(), value.to_string_lossy().into_owned()));
         }
     }

@@ -12,17 +12,6 @@ use super::invocation::Invocation;
 use super::scratch::Scratch;
 use crate::cargo;
 
-/// The variables that change a build, and are often set for one command only.
-const VARIABLES: [&str; 7] = [
-    "CARGO_BUILD_RUSTFLAGS",
-    "CARGO_BUILD_TARGET",
-    "CARGO_BUILD_WARNINGS",
-    "CARGO_ENCODED_RUSTFLAGS",
-    "RUSTC_BOOTSTRAP",
-    "RUSTDOCFLAGS",
-    "RUSTFLAGS",
-];
-
 static TOOLCHAIN: LazyLock<Option<String>> =
     LazyLock::new(|| toolchain::chosen(Path::new("."), &Vec::from_iter(std::env::vars_os())));
 
@@ -35,6 +24,8 @@ pub(super) struct Commands<'a> {
     foreign: Vec<String>,
     /// The package to build it through, if dev-dependencies would otherwise count.
     scratch: Option<Scratch>,
+    /// Whether resolver 1 decides the features of its builds.
+    pub(super) has_resolver_1: bool,
 }
 
 impl<'a> Commands<'a> {
@@ -44,19 +35,16 @@ impl<'a> Commands<'a> {
         invocation: &'a Invocation,
         foreign: Vec<String>,
     ) -> Self {
+        let is_resolver_1 = cargo::has_resolver_1(metadata);
         let mut dependencies = package.dependencies.iter();
         let needs_scratch = dependencies.any(|each| each.kind == DependencyKind::Development)
             && invocation.is(&["b", "build", "c", "check"])
             && !invocation.builds_tests()
-            && cargo::has_resolver_1(metadata);
+            && is_resolver_1;
         // A dependent cannot name the features of its dependency's dependencies.
         let scratch = (needs_scratch && foreign.is_empty()).then(|| Scratch::of(metadata, package));
-        Commands { metadata, package, invocation, foreign, scratch }
-    }
-
-    /// Whether resolver 1 decides the features of its builds.
-    pub(super) fn has_resolver_1(&self) -> bool {
-        self.scratch.is_none() && cargo::has_resolver_1(self.metadata)
+        let has_resolver_1 = is_resolver_1 && scratch.is_none();
+        Commands { metadata, package, invocation, foreign, scratch, has_resolver_1 }
     }
 
     /// Gets ready for the first build.
@@ -173,7 +161,7 @@ impl<'a> Commands<'a> {
 
 /// Those of the variables that change a build which are set.
 pub(super) fn variables() -> Vec<(&'static str, String)> {
-    VARIABLES.iter().filter_map(|&name| Some((name, std::env::var(name).ok()?))).collect()
+    toolchain::BUILD_VARIABLES.iter().filter_map(|&name| Some((name, std::env::var(name).ok()?))).collect()
 }
 
 fn manifest_flag(manifest: &Path) -> Vec<String> {

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard};
 
 use super::invocation::Invocation;
+use super::platform::Platform;
 
 /// Each lane takes as much room on the disk as the first.
 const MAX_LANES: usize = 4;
@@ -33,13 +34,13 @@ impl Weight {
     }
 
     /// How many lanes are worth it for so many `builds`.
-    pub(super) fn lanes(self, builds: usize, invocation: &Invocation) -> usize {
+    pub(super) fn lanes(self, builds: usize, invocation: &Invocation, platform: &Platform) -> usize {
         // Other subcommands leave files that users look for, or run code that may not overlap.
         let is_check = invocation.is(&["c", "check", "clippy"]);
         let is_placed = invocation.has_flag(&["--target-dir", "--timings"]);
         if !is_check
             || is_placed
-            || limits_jobs(invocation)
+            || platform.limits_jobs
             || self.has_native_code
             || builds < MIN_BUILDS
         {
@@ -48,13 +49,6 @@ impl Weight {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         (1 + CRATES_PER_BUILD * builds / self.crates.max(1)).min(cores).min(MAX_LANES)
     }
-}
-
-/// Whether the user has said how much cargo may do at once.
-fn limits_jobs(invocation: &Invocation) -> bool {
-    let is_flag = |word: &String| word.starts_with("-j") || word.starts_with("--jobs");
-    invocation.arguments.iter().any(is_flag)
-        || cargo_config2::Config::load().is_ok_and(|config| config.build.jobs.is_some())
 }
 
 /// The numbers of the lanes that are in use. Lane 0 has the usual target folder.

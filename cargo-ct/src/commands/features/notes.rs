@@ -74,7 +74,7 @@ fn widened_dependencies(subject: &Subject) -> Option<String> {
     if widened.is_empty() {
         return None;
     }
-    if !subject.invocation.builds_tests() && !subject.commands.has_resolver_1() {
+    if !subject.invocation.builds_tests() && !subject.commands.has_resolver_1 {
         return None;
     }
     Some(format!(

@@ -14,6 +14,8 @@ pub(super) struct Platform {
     cfgs: Vec<Cfg>,
     /// The compiler's version and flags, and the target.
     pub(super) description: String,
+    /// Whether the user has said how much cargo may do at once.
+    pub(super) limits_jobs: bool,
 }
 
 impl Platform {
@@ -47,7 +49,9 @@ impl Platform {
         let version = config.rustc_version()?;
         let release = format!("{}.{}.{}", version.major, version.minor, version.patch.unwrap_or(0));
         let description = format!("{release} {} {triple} {}", version.nightly, flags.join(" "));
-        Ok(Platform { triple, cfgs, description })
+        let is_jobs = |word: &String| word.starts_with("-j") || word.starts_with("--jobs");
+        let limits_jobs = config.build.jobs.is_some() || invocation.arguments.iter().any(is_jobs);
+        Ok(Platform { triple, cfgs, description, limits_jobs })
     }
 
     /// Whether `name`, or `name = "value"`, is set.

@@ -50,7 +50,7 @@ impl<'a> Subject<'a> {
     pub(super) fn new(package: &'a Package, config: &Config, setting: Setting<'a>) -> Result<Self> {
         let Setting { args, metadata, invocation, platform } = setting;
         let commands = Commands::new(metadata, package, invocation, config.foreign.clone());
-        let graph = Graph::new(package, Some(platform).filter(|_| !commands.has_resolver_1()));
+        let graph = Graph::new(package, Some(platform).filter(|_| !commands.has_resolver_1));
         let factors =
             Factors::new(graph, config).with_context(|| format!("in {}", package.name))?;
         let mut model = model::build(&factors, config);

@@ -143,7 +143,8 @@ impl<'a> Survey<'a> {
             count = 1;
         } else {
             let weight = self.builder.observations().weight;
-            self.lanes = self.lanes.max(weight.lanes(left, self.setting.invocation));
+            let Setting { invocation, platform, .. } = self.setting;
+            self.lanes = self.lanes.max(weight.lanes(left, invocation, platform));
             driver.set_jobs(self.lanes);
         }
         let mut later = pending.split_off(count);

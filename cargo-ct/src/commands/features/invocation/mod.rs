@@ -4,6 +4,7 @@ mod refusals;
 
 use anyhow::Result;
 use cargo_metadata::Target;
+use refusals::flag_name;
 
 /// The subcommands that take `--message-format`.
 const JSON_SUBCOMMANDS: [&str; 14] = [
@@ -135,9 +136,4 @@ fn subcommand_length(words: &[String]) -> usize {
 /// What follows `--` is not for cargo.
 fn for_cargo(arguments: &[String]) -> &[String] {
     arguments.split(|word| word == "--").next().unwrap_or_default()
-}
-
-/// `word` without its `=value`.
-pub(super) fn flag_name(word: &str) -> &str {
-    word.split_once('=').map_or(word, |(flag, _)| flag)
 }

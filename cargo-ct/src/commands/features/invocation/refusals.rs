@@ -37,7 +37,7 @@ pub(super) fn check(subcommand: Option<&String>, words: &[String]) -> Result<()>
     // Only cargo's own subcommands are known to have no such options themselves.
     let is_usual = USUAL_SUBCOMMANDS.contains(&name) && name != "nextest";
     for word in words {
-        let flag = word.split('=').next().unwrap_or_default();
+        let flag = flag_name(word);
         check_flag(flag, name)?;
         let selects =
             ["-p", "--package", "--workspace", "--all", "--manifest-path"].contains(&flag);
@@ -59,6 +59,11 @@ pub(super) fn check(subcommand: Option<&String>, words: &[String]) -> Result<()>
         bail!("`cargo ct features` has no option `{first}`{advice}");
     }
     Ok(())
+}
+
+/// `word` without its `=value`.
+pub(super) fn flag_name(word: &str) -> &str {
+    word.split_once('=').map_or(word, |(flag, _)| flag)
 }
 
 fn check_flag(flag: &str, subcommand: &str) -> Result<()> {
