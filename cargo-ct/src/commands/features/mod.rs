@@ -34,6 +34,7 @@ mod subject;
 mod survey;
 
 use anyhow::{Context, Result, bail};
+use cargo_metadata::Package;
 use ct_driver::Wording;
 
 use crate::cargo;
@@ -94,8 +95,20 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
 fn subjects(setting: Setting) -> Result<Vec<Subject>> {
     let packages = cargo::selected(setting.metadata, &setting.args.packages)?;
     config::check_options(setting.args, &packages)?;
+    let has_work = |package: &&Package| {
+        package.targets.iter().any(|target| setting.invocation.may_build(target))
+    };
+    let any_has_work = packages.iter().any(has_work);
     let mut subjects = Vec::new();
     for package in packages {
+        // Workspaces have members with nothing but benchmarks or examples.
+        if any_has_work && !has_work(&package) {
+            warn(format!(
+                "{} is left out, since this command builds none of its targets",
+                package.name
+            ));
+            continue;
+        }
         let config = Config::read(setting.metadata, package, setting.args)?;
         if !config.is_left_out {
             subjects.push(Subject::new(package, &config, setting)?);

@@ -112,3 +112,18 @@ fn an_option_in_the_wrong_place_or_of_another_tool_is_told_what_to_be() {
         sandbox.ct(&format!("features {words}")).exits(2).says(advice);
     }
 }
+
+#[test]
+fn a_member_with_nothing_to_check_is_left_out_of_a_workspace() {
+    let sandbox = Sandbox::new(
+        "only_examples",
+        &[("Cargo.toml", "workspace = { members = ['app', 'demos'], resolver = '2' }")],
+    );
+    sandbox.write("app/Cargo.toml", manifest("app", ""));
+    sandbox.write("app/src/lib.rs", "");
+    sandbox.write("demos/Cargo.toml", manifest("demos", ""));
+    sandbox.write("demos/examples/demo.rs", "fn main() { broken }");
+    sandbox.ct("features --all").exits(0).says("demos is left out").says("app: 1 of 1 case passed");
+    sandbox.ct("features --all check --all-targets").exits(1).says("demos: 1 of 1 case failed");
+    sandbox.ct("features -p demos").exits(1).says("nothing was tested");
+}
