@@ -53,7 +53,7 @@ impl Subject {
         self.table.get(row).cloned().unwrap_or_else(by_faults)
     }
 
-    fn always_fails(&mut self, schema: &Schema) -> bool {
+    pub(crate) fn always_fails(&mut self, schema: &Schema) -> bool {
         match &mut self.passing {
             _ if !self.table.is_empty() => !self
                 .table

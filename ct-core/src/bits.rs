@@ -13,6 +13,14 @@ impl Bits {
         Self { words: vec![0; bound.div_ceil(64)].into() }
     }
 
+    /// The numbers below `count`, with room for those below `bound`.
+    pub(crate) fn below(count: usize, bound: usize) -> Self {
+        let mut words = vec![u64::MAX; count / 64];
+        words.push((1 << (count % 64)) - 1);
+        words.resize(bound.div_ceil(64), 0);
+        Self { words: words.into() }
+    }
+
     #[inline(always)]
     pub(crate) fn has(&self, number: usize) -> bool {
         self.words[number >> 6] & (1 << (number & 63)) != 0
@@ -29,6 +37,49 @@ impl Bits {
             self.insert(*number as usize);
             rest = tail;
         }
+    }
+
+    /// Adds the members of `other`, which has the same bound.
+    pub(crate) fn add_all(&mut self, other: &Bits) {
+        let mut at = 0;
+        while at < self.words.len() {
+            self.words[at] |= other.words[at];
+            at += 1;
+        }
+    }
+
+    /// Removes the members of `other`, which has the same bound.
+    pub(crate) fn remove_all(&mut self, other: &Bits) {
+        let mut at = 0;
+        while at < self.words.len() {
+            self.words[at] &= !other.words[at];
+            at += 1;
+        }
+    }
+
+    /// Removes all but the members of `other`, which has the same bound.
+    pub(crate) fn keep_only(&mut self, other: &Bits) {
+        let mut at = 0;
+        while at < self.words.len() {
+            self.words[at] &= other.words[at];
+            at += 1;
+        }
+    }
+
+    /// Whether it shares a member with `other`, which has the same bound.
+    pub(crate) fn meets(&self, other: &Bits) -> bool {
+        let mut at = 0;
+        while at < self.words.len() {
+            if self.words[at] & other.words[at] != 0 {
+                return true;
+            }
+            at += 1;
+        }
+        false
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        !self.meets(self)
     }
 
     /// How many members there are.

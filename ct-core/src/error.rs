@@ -15,6 +15,8 @@ pub enum Error {
     },
     /// No valid row contains the included row at this position.
     ImpossibleInclude(usize),
+    /// The search for a valid row gave up.
+    TooHard,
     /// The model is past a size limit.
     TooLarge {
         /// How many it needs at least.
@@ -36,6 +38,10 @@ impl fmt::Display for Error {
             Error::ImpossibleInclude(at) => {
                 write!(f, "included row {} breaks the constraints", at + 1)
             }
+            Error::TooHard => f.write_str(
+                "the search for rows that satisfy the constraints gave up: look for factors that \
+                 must all differ but have too few values, or simplify the constraints",
+            ),
             Error::TooLarge { count, what, limit } => write!(
                 f,
                 "the model needs {count} {what}, and the limit is {limit}: \

@@ -162,7 +162,7 @@
 //! let diagnosis = narrowing.diagnosis();
 //! assert_eq!(diagnosis.status, Status::Explained);
 //! let [cause] = &diagnosis.causes[..] else { panic!("expected one cause") };
-//! assert_eq!(cause.certainty, Certainty::Confirmed);
+//! assert_eq!(cause.certainty, Certainty::Proven);
 //! assert_eq!(cause.failure.message, "overflow");
 //!
 //! // A row fails when it meets every term of the cause.

@@ -114,3 +114,18 @@ fn snapshots_are_named_by_row_and_reruns_write_none() {
     let ran = project.cargo_with(&[("CHANGED", "1"), ("INSTA_UPDATE", "new")], LIBTEST);
     assert_eq!((ran.fails().causes("renders"), count()), (vec!["panic: a=1".into()], 9 + 3));
 }
+
+#[test]
+fn what_only_reruns_fail_of_is_not_blamed_on_values() {
+    let project = Project::new("reruns_fail", include_str!("../fixtures/wide.rs"));
+    project.cargo_with(&[("RECORD", "1")], &format!("{LIBTEST} golden")).passes();
+    let _ = std::fs::remove_file(project.folder.join("lock_2true"));
+    let ran = project.cargo(&format!("{LIBTEST} -- golden leaves_a_file"));
+
+    assert_eq!(ran.fails().says("a snapshot or a file").causes("golden"), ["panic: a=1"]);
+    assert_eq!(ran.report("golden")["causes"][0]["certainty"], "suspected");
+
+    let cause = &ran.report("leaves_a_file")["causes"][0];
+    assert!(cause["message"].as_str().unwrap().ends_with("too big"), "{cause}");
+    assert!(cause["other_messages"][0].as_str().unwrap().contains("it is locked"), "{cause}");
+}

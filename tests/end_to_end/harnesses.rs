@@ -103,10 +103,9 @@ fn the_runner_starts_with_what_failed_last_and_can_stop_there() {
     };
     let arguments = format!("{RUNNER} -- --test-threads 1 --fail-fast");
     assert!(first(project.cargo(&arguments).says("1 passed; 1 failed")).ends_with("ok"));
-    assert!(
-        first(project.cargo(&arguments).says("0 passed; 1 failed").says("not every case ran"))
-            .contains("case_002")
-    );
+    // Thorough narrowing would cover all that the other cases do.
+    let ran = project.cargo_with(&[("CT_NARROW", "normal")], &arguments);
+    assert!(first(ran.says("0 passed; 1 failed").says("not every case ran")).contains("case_002"));
     project.set_source(
         &source.replace("include(a = 3, b = 2, c = 1)", "include(a = 3, b = 2, c = 0)"),
     );

@@ -29,7 +29,7 @@ fn every_harness_finds_the_same_causes() {
         );
         assert_eq!(
             (&report["status"], &report["causes"][0]["certainty"]),
-            (&"explained".into(), &"confirmed".into())
+            (&"explained".into(), &"proven".into())
         );
         assert_eq!(ran.text.matches("fails when   name").count(), 1, "{}", ran.text);
     }

@@ -28,3 +28,12 @@ fn pollution_and_flakiness_read_as_pinned() {
     let ran = project.cargo(&format!("{LIBTEST} -- --test-threads 1"));
     assert_eq!(reports(&ran), include_str!("../reports/disturbed.txt"));
 }
+
+#[test]
+fn a_bug_of_five_boxes_reads_as_pinned() {
+    let project = Project::new("pinned_window", include_str!("../fixtures/wide.rs"));
+    let ran = project.cargo(&format!("{LIBTEST} window"));
+    assert_eq!(reports(&ran), include_str!("../reports/window.txt"));
+    let causes = ran.report("window")["causes"].as_array().unwrap().clone();
+    assert!(causes.len() == 5 && causes.iter().all(|cause| cause["failure"] == 1));
+}

@@ -5,6 +5,7 @@ mod analyze;
 mod ci;
 mod coverage;
 mod features;
+mod long_reports;
 mod models;
 #[cfg(unix)]
 mod released;

@@ -1,7 +1,7 @@
 //! The values that make rows fail, and how well that was checked.
 
 use super::outcome::Failure;
-use crate::{Choice, FactorId, Row, Schema, ValueId};
+use crate::{Choice, Condition, FactorId, Row, Schema, ValueId};
 
 /// How well a cause was checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -9,16 +9,21 @@ use crate::{Choice, FactorId, Row, Schema, ValueId};
 pub enum Certainty {
     /// No row that has it passed.
     Suspected,
-    /// It failed with every value of every other factor.
+    /// It failed with each of its own values, and with every value of every other factor.
     Likely,
-    /// It failed with every pair of the other factors' values.
+    /// It failed with every pair of those values, and not by chance. A cause with few rows is never
+    /// merely confirmed: it is `Likely` until it is `Proven`.
     Confirmed,
+    /// Every valid row that has it was run, and failed, and not by chance.
+    Proven,
     /// The system under test says that it rejects these values, and a run has borne that out.
     /// Narrowing never gives this: it is for causes that a caller makes with [`Cause::new`].
     Declared,
 }
 
-/// Minimal failure-causing schemas that fail alike and differ only in some factors' values.
+/// A set of values for each of some factors, with which rows fail.
+///
+/// One bug may take several causes to describe, as `a > b` does. They then have the same signature.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cause {
@@ -28,13 +33,13 @@ pub struct Cause {
     pub alternatives: Vec<Schema>,
     /// How well it was checked.
     pub certainty: Certainty,
-    /// Whether the checks left out rows that have another cause, an invalid value, or are skipped.
+    /// Whether the checks left out rows that have an invalid value, or are skipped.
     pub qualified: bool,
-    /// The plainest failing row that has this cause and no other.
+    /// A failing row that has this cause and no other: a case if there is one, and else the plainest.
     pub example: Row,
-    /// How `example` failed.
+    /// How `example` failed. For a case, that is its own failure and not a rerun's.
     pub failure: Failure,
-    /// One failure for each other signature that its rows had.
+    /// One failure for each other signature that its rows had, up to a few.
     pub other_failures: Vec<Failure>,
     /// How many failing cases have it.
     pub cases: usize,
@@ -46,7 +51,7 @@ pub struct Cause {
 pub struct Term {
     /// The factor.
     pub factor: FactorId,
-    /// The values that fail.
+    /// The values that fail, ascending.
     pub failing: Vec<ValueId>,
     /// The values that were seen to pass beside the rest of the cause.
     pub passing: Vec<ValueId>,
@@ -59,6 +64,7 @@ impl Certainty {
             Certainty::Suspected => "suspected",
             Certainty::Likely => "likely",
             Certainty::Confirmed => "confirmed",
+            Certainty::Proven => "proven",
             Certainty::Declared => "declared",
         }
     }
@@ -86,10 +92,26 @@ impl Cause {
 
     /// Whether `row` has this cause.
     pub fn is_in(&self, row: &[ValueId]) -> bool {
-        self.when.iter().all(|term| term.failing.contains(&row[term.factor]))
+        self.when.iter().all(|term| term.failing.binary_search(&row[term.factor]).is_ok())
     }
 
-    /// The single-valued schemas that were merged into this cause.
+    /// Every way in which its rows were seen to fail: `failure`, and then `other_failures`.
+    pub fn failures(&self) -> impl Iterator<Item = &Failure> {
+        std::iter::once(&self.failure).chain(&self.other_failures)
+    }
+
+    /// That a row has this cause.
+    pub fn condition(&self) -> Condition {
+        let meets = |term: &Term| Condition::one_of(term.factor, term.failing.iter().copied());
+        Condition::all(self.when.iter().map(meets))
+    }
+
+    /// The values that `row` has for the factors of this cause.
+    pub fn schema_in(&self, row: &[ValueId]) -> Schema {
+        Schema::of_row(row, self.when.iter().map(|term| term.factor))
+    }
+
+    /// Every way to take one value from each term. There may be very many.
     pub fn schemas(&self) -> Vec<Schema> {
         let mut schemas = vec![Schema::default()];
         for term in &self.when {

@@ -21,7 +21,7 @@ pub struct Diagnosis {
     pub skipped: usize,
     /// How many runs there were beyond the cases.
     pub reruns: usize,
-    /// A smallest set of causes that explains the failures, the most frequent first.
+    /// Causes that explain the failures, none of which can be left out. The most frequent is first.
     pub causes: Vec<Cause>,
     /// Failing rows that no cause explains.
     pub unexplained: Vec<Unexplained>,
@@ -31,6 +31,9 @@ pub struct Diagnosis {
     pub unsteady: Vec<Unsteady>,
     /// Whether narrowing had more rows to ask for.
     pub stopped: bool,
+    /// Whether rows beyond the cases failed whatever their values, as for want of a snapshot. They
+    /// are then no evidence, and the causes rest on the cases alone.
+    pub only_cases_pass: bool,
 }
 
 /// A [`Diagnosis`] in a word.

@@ -58,6 +58,13 @@ impl Kind {
     }
 }
 
+impl Failure {
+    /// Whether the two look like one bug.
+    pub fn is_like(&self, other: &Failure) -> bool {
+        self.kind == other.kind && self.signature == other.signature
+    }
+}
+
 impl Outcome {
     /// A failure.
     pub fn fail(kind: Kind, signature: impl Into<String>, message: impl Into<String>) -> Self {

@@ -34,6 +34,17 @@ pub(crate) fn dense_row(
     rows.max_by_key(covered).expect("there is a first try")
 }
 
+/// Like [`dense_row`], but the row has `fixed`, which the valid row `preferred` has too.
+pub(crate) fn dense_row_with(
+    fixed: &[Choice],
+    tuples: &TupleList,
+    solver: &mut Solver,
+    preferred: &[ValueId],
+    rng: &mut Rng,
+) -> Row {
+    Index::new(tuples, solver.levels()).row(fixed, solver, preferred, rng)
+}
+
 /// The tuples by factor.
 struct Index {
     /// For each factor, where its entries end.
@@ -81,7 +92,8 @@ impl Index {
         preferred: &[ValueId],
         rng: &mut Rng,
     ) -> Row {
-        let mut row = solver.nearest(preferred, seed).expect("listed tuples are possible");
+        // The seed is possible, so only a spent budget leaves it without a row.
+        let mut row = solver.nearest(preferred, seed).unwrap_or_else(|| solver.witness().clone());
         let mut decided = vec![false; row.len()];
         seed.iter().for_each(|choice| decided[choice.factor] = true);
         let (mut chances, mut scores) = (self.chances.clone(), Vec::new());

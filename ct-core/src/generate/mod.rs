@@ -13,7 +13,7 @@ mod separate;
 use crate::rng::Rng;
 use crate::tuples::Requirements;
 use crate::{Choice, Error, Model, Row, Schema, SortOnce, ValueId, order};
-pub(crate) use density::dense_row;
+pub(crate) use density::{dense_row, dense_row_with};
 use search::Search;
 
 /// The most rows that the largest factors of a model may need.
@@ -86,11 +86,13 @@ impl Generator {
     /// When the model is malformed, has no valid row, includes an invalid one or is past a limit.
     pub fn generate(&self, model: &Model) -> Result<Array, Error> {
         let mut space = model.space()?;
-        let mut requirements = Requirements::new(model)?;
+        let mut requirements = Requirements::new(model, &space)?;
         check_size(model)?;
         let mut included = vec![Vec::new(); requirements.parts.len()];
         for (at, schema) in model.included.iter().enumerate() {
-            let row = space.complete(schema).ok_or(Error::ImpossibleInclude(at))?;
+            let row = space.complete(schema);
+            space.solver.budget.check()?;
+            let row = row.ok_or(Error::ImpossibleInclude(at))?;
             let (part, schema) = requirements.place(schema, &row);
             included[part].push(schema);
         }
@@ -110,6 +112,7 @@ impl Generator {
             given.extend(rows);
             lower_bound += bound;
         }
+        space.solver.budget.check()?;
         // A factor that does not count is no part of an interaction.
         let counts =
             |choice: &Choice| usize::from(choice.value) < model.factors[choice.factor].values.len();

@@ -50,7 +50,7 @@ pub(super) fn separate(
         } else {
             separator.list_shadows(rows);
         }
-        if separator.wanted.is_empty() {
+        if separator.wanted.is_empty() || separator.solver.budget.is_spent() {
             separator.inseparable.order();
             separator.inseparable.dedup();
             return separator.inseparable;

@@ -2,6 +2,7 @@
 
 use super::condition::Condition;
 use super::schema::ValueId;
+use crate::SortOnce;
 
 /// One of the things that a factor can be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +45,25 @@ impl Factor {
             values: labels.into_iter().map(Value::new).collect(),
             only_if: None,
         }
+    }
+
+    /// The values from least to greatest, if the labels are distinct numbers, as `-1`, `2.5` and
+    /// `10_000` are. Labels with a point must be listed in order, since `3.9, 3.10` are versions.
+    pub fn ascending(&self) -> Option<Vec<ValueId>> {
+        let mut numbers = Vec::new();
+        for value in &self.values {
+            let number: f64 = value.label.replace('_', "").parse().ok()?;
+            numbers.push(Some(number).filter(|number| number.is_finite())?);
+        }
+        let is_in_order = numbers.is_sorted() || numbers.iter().rev().is_sorted();
+        if !is_in_order && self.values.iter().any(|value| value.label.contains('.')) {
+            return None;
+        }
+        let number = |&value: &ValueId| numbers[usize::from(value)];
+        let mut values = self.values_where(|_| true);
+        values.order_by(&|a, b| number(a).total_cmp(&number(b)));
+        let are_distinct = values.windows(2).all(|pair| number(&pair[0]) < number(&pair[1]));
+        are_distinct.then_some(values)
     }
 
     /// The values that `keep` accepts.

@@ -3,6 +3,7 @@
 //! This is data only. Whatever needs a search, [`Model::space`] included, is in `solve`.
 
 mod condition;
+mod cube;
 mod factor;
 mod idle;
 mod schema;
@@ -11,6 +12,7 @@ mod validate;
 use crate::SortOnce;
 use crate::combinatorics::tuple_count;
 pub use condition::{Condition, Node};
+pub(crate) use cube::{Cube, Place, Side};
 pub use factor::{Factor, Value};
 pub(crate) use schema::agrees;
 pub use schema::{Choice, FactorId, Row, Schema, ValueId};
@@ -111,6 +113,11 @@ impl Model {
     /// Whether `factor` counts in `row`, given its [`only_if`](Factor::only_if).
     pub fn is_active(&self, factor: FactorId, row: &[ValueId]) -> bool {
         self.factors[factor].only_if.as_ref().is_none_or(|condition| condition.holds(row))
+    }
+
+    /// The factors that do not count in `row`.
+    pub(crate) fn idle_factors(&self, row: &[ValueId]) -> Vec<FactorId> {
+        (0..row.len()).filter(|&factor| !self.is_active(factor, row)).collect()
     }
 
     /// Everything that makes a row valid: first the constraints, in their order, and then what

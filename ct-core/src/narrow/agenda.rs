@@ -5,12 +5,14 @@
 
 use std::collections::VecDeque;
 
-use super::evidence::{Judgement, Trial};
-use super::locate::Step;
+use super::inside::{self, Depth, Host, Scope};
+use super::knowledge::Knowledge;
+use super::locate::{self, Concern, Search, Step};
+use super::options::Level;
+use super::outside::{self, Reach};
 use super::sweep::Sweep;
 use super::theory::Hypothesis;
-use super::{Knowledge, Level};
-use crate::combinatorics::tuple_count;
+use super::{equivalents, exhaust, fit, pending, repeats};
 use crate::rng::Rng;
 use crate::tuples::Requirements;
 use crate::{Row, ValueId};
@@ -21,33 +23,68 @@ const FAMILY_SUPPORT: usize = 5;
 /// How many rows far from all others are tried before every row is said to fail.
 const SEARCH_FOR_A_PASS: usize = 16;
 
-/// Where a model has at most this many triples, `thorough` checks causes against those too.
-const FEW_TRIPLES: u128 = 1_500;
+/// The same, if rows fail in several ways. That suggests several bugs, and room between them.
+const LONG_SEARCH_FOR_A_PASS: usize = 48;
+
+/// So many causes that were refuted, or that are beyond one for each failure, suggest that the test is
+/// random. Rows are then repeated even at `normal`.
+const SURPRISES_BEFORE_REPEATS: usize = 6;
+
+/// How many failing cases have their pending schemas settled.
+const CASES_SETTLED: usize = 12;
+
+/// A row to run, and the level that wants it.
+pub(super) struct Wanted {
+    pub(super) row: Row,
+    pub(super) level: Level,
+}
 
 /// One item of the agenda.
 #[derive(Clone)]
 enum Task {
-    /// Repeat the runs on which this fault rests, where one run is not to be trusted.
-    Verify(Hypothesis, Level),
-    /// Check this fault against every tuple of so many values of the other factors.
-    Check(Hypothesis, usize),
-    /// Check this fault against a few pairs, to catch one that needs `x || y` as well.
-    Probe(Hypothesis),
-    /// Put this fault into the rows where it is likeliest to pass.
-    Transplant(Hypothesis, Level),
-    /// Try this fault with one value given up for any other, in a row for each of its values.
-    Neighbours(Hypothesis),
-    /// Cover again in this part of the requirements.
-    CoverAgain(usize),
+    /// Do this for the hypothesis at a position.
+    For(usize, Duty),
+    /// Cover what lies outside the hypotheses, in this part of the requirements.
+    Outside(usize, Reach),
     /// Find what the unresolved rows have in common, so as to work around it.
     LearnSkips,
-    /// Settle the pending schemas of the trials from this position on.
-    Settle(usize),
-    /// Look for a row that passes, with so many more tries.
+    /// Settle the pending schemas of this failing row.
+    Settle(Row),
+    /// Run the small cubes whole.
+    Exhaust,
+    /// Look for a row that passes, after so many tries.
     SeekPass(usize),
     /// Go on with a sweep, for at most so many rows.
     Sweep(Box<Sweep>, usize),
     Rows(Vec<Row>),
+}
+
+/// What is done for each fault.
+#[derive(Clone, Copy)]
+enum Duty {
+    Transplant(Host),
+    Check(Depth, Scope),
+    /// Check it against a few pairs, to catch one that needs `x || y` as well.
+    Probe,
+    /// Try it with one value given up for any other, in a row for each of its values.
+    Neighbours,
+    /// Put it in plainer words, if there are any.
+    Reword,
+    /// Repeat the runs on which it rests, where one run is not to be trusted.
+    Verify,
+    /// Repeat enough runs to rule out chance.
+    Repeat,
+}
+
+/// What came of one step of a task.
+enum Progress {
+    Done,
+    Run(Row),
+    /// The task goes on with these.
+    Then(Vec<Task>),
+    RunThen(Row, Task),
+    /// It needs the outcomes that are still to come.
+    Wait(Task),
 }
 
 /// The state of the default strategy, beyond what is known.
@@ -55,66 +92,107 @@ enum Task {
 pub(super) struct Agenda {
     /// `None` when it has to be drawn up again.
     tasks: Option<VecDeque<(Level, Task)>>,
+    /// Whether a row has failed that the hypotheses may have to take in.
+    pub(super) needs_fitting: bool,
+    /// How many hypotheses have been refuted.
+    pub(super) refutations: usize,
     requirements: Option<Requirements>,
     pub(super) rng: Rng,
 }
 
 impl Agenda {
     pub(super) fn new(seed: u64) -> Self {
-        Agenda { tasks: None, requirements: None, rng: Rng::new(seed) }
+        Agenda {
+            tasks: None,
+            needs_fitting: true,
+            refutations: 0,
+            requirements: None,
+            rng: Rng::new(seed),
+        }
     }
 
     pub(super) fn reconsider(&mut self) {
         self.tasks = None;
+        self.needs_fitting = true;
     }
 
-    /// The next row to run, up to `level`, and the level that wants it.
+    /// The next row to run, up to `level`.
     pub(super) fn next(
         &mut self,
         known: &mut Knowledge,
         level: Level,
         running: &[Row],
-    ) -> Option<(Row, Level)> {
-        loop {
-            let open = known.unexplained(false);
-            if !open.is_empty() {
-                let step = known.locate(&open, running, &mut self.rng)?;
-                match self.follow(known, step) {
-                    Some(row) => return Some((row, Level::Normal)),
-                    None => continue,
+    ) -> Option<Wanted> {
+        while !known.space.solver.budget.is_spent() {
+            if self.needs_fitting {
+                if let Some(row) = self.explain(known, running)? {
+                    return Some(Wanted { row, level: Level::Check });
                 }
+                continue;
             }
-            if self.tasks.is_none() {
-                self.tasks = Some(self.draw_up(known, level));
-            }
-            let (wanted_by, task) = self.tasks.as_mut()?.pop_front()?;
-            // These two look at every outcome, so they wait for those that are still to come.
-            if !running.is_empty() && matches!(task, Task::LearnSkips | Task::Settle(0)) {
-                self.tasks.as_mut()?.push_front((wanted_by, task));
-                return None;
-            }
-            let mut then = Vec::new();
-            let row = self.work(known, task, &mut then);
-            if let Some(tasks) = &mut self.tasks {
-                then.into_iter().rev().for_each(|task| tasks.push_front((wanted_by, task)));
-            }
+            let mut tasks = self.tasks.take().unwrap_or_else(|| self.draw_up(known, level));
+            let next = tasks.pop_front();
+            self.tasks = Some(tasks);
+            let (level, task) = next?;
+            let (row, then) = match self.work(known, task, running) {
+                Progress::Done => continue,
+                Progress::Run(row) => (Some(row), Vec::new()),
+                Progress::Then(tasks) => (None, tasks),
+                Progress::RunThen(row, task) => (Some(row), vec![task]),
+                Progress::Wait(task) => {
+                    self.put_first(level, vec![task]);
+                    return None;
+                }
+            };
+            self.put_first(level, then);
             if let Some(row) = row.filter(|row| !running.contains(row)) {
-                return Some((row, wanted_by));
+                return Some(Wanted { row, level });
             }
         }
+        None
+    }
+
+    fn put_first(&mut self, level: Level, tasks: Vec<Task>) {
+        let Some(agenda) = &mut self.tasks else { return };
+        for task in tasks.into_iter().rev() {
+            agenda.push_front((level, task));
+        }
+    }
+
+    /// Grows the cubes beside which rows have failed.
+    pub(super) fn regrow(&mut self, known: &mut Knowledge) {
+        if self.needs_fitting && fit::regrow(known, &mut self.rng) {
+            self.tasks = None;
+        }
+    }
+
+    /// Takes a step towards a cause for every failure, which may need a row. `None` means to wait,
+    /// or that there is no room for more causes.
+    fn explain(&mut self, known: &mut Knowledge, running: &[Row]) -> Option<Option<Row>> {
+        self.regrow(known);
+        let open = locate::open_rows(known, Concern::Failures);
+        if open.is_empty() {
+            self.needs_fitting = false;
+            return Some(None);
+        }
+        let mut reproductions = repeats::reproductions(known).into_iter();
+        if reproductions.len() > 0 {
+            return reproductions.find(|row| !running.contains(row)).map(Some);
+        }
+        if fit::is_full(known) {
+            return None;
+        }
+        let step = Search::new(known, &open).step(running, &mut self.rng)?;
+        Some(self.follow(known, step))
     }
 
     fn follow(&mut self, known: &mut Knowledge, step: Step) -> Option<Row> {
         match step {
             Step::Run(row) => return Some(row),
-            Step::Accept(hypothesis) => known.theory.accept(&known.model, hypothesis),
-            Step::Widen(schema, signature) => {
-                let faults = known
-                    .theory
-                    .0
-                    .iter_mut()
-                    .filter(|each| each.is_fault() && each.schema == schema);
-                faults.for_each(|fault| fault.signatures.push(signature));
+            Step::Accept(hypothesis) => fit::accept(known, hypothesis, &mut self.rng),
+            Step::Vary(at) => {
+                fit::vary(known, at);
+                fit::tidy(known);
             }
         }
         self.reconsider();
@@ -122,127 +200,221 @@ impl Agenda {
     }
 
     fn draw_up(&mut self, known: &Knowledge, level: Level) -> VecDeque<(Level, Task)> {
-        let each = |level, task: fn(Hypothesis) -> Task| {
-            known.theory.faults().map(move |fault| (level, task(fault.clone())))
-        };
-        if self.requirements.is_none()
-            && known.evidence.trials.iter().any(|trial| trial.judgement != Judgement::Pass)
-        {
-            self.requirements = Requirements::new(&known.model).ok();
+        let evidence = &known.evidence;
+        if self.requirements.is_none() && evidence.trials.iter().any(|trial| !trial.is_passing()) {
+            self.requirements = Requirements::new(&known.model, &known.space).ok();
         }
         let parts = self.requirements.as_ref().map_or(0, |requirements| requirements.parts.len());
-        let always_fails = known.theory.faults().any(|fault| fault.schema.degree() == 0);
-
-        // Transplants come first because their rows count towards the checks.
-        let mut agenda: VecDeque<_> =
-            each(Level::Normal, |fault| Task::Transplant(fault, Level::Normal)).collect();
-        agenda.extend(each(Level::Check, |fault| Task::Check(fault, 1)));
-        agenda.extend(each(Level::Check, |fault| Task::Verify(fault, Level::Normal)));
-        agenda.extend(always_fails.then_some((Level::Check, Task::SeekPass(SEARCH_FOR_A_PASS))));
-        agenda.extend((0..parts).map(|part| (Level::Normal, Task::CoverAgain(part))));
-        agenda
-            .extend(each(Level::Normal, Task::Probe).chain(each(Level::Normal, Task::Neighbours)));
-        agenda.push_back((Level::Check, Task::LearnSkips));
-        agenda.extend(each(Level::Thorough, |fault| Task::Verify(fault, Level::Thorough)));
-        agenda.extend(each(Level::Thorough, |fault| Task::Transplant(fault, Level::Thorough)));
-        agenda.extend(each(Level::Thorough, |fault| Task::Check(fault, 2)));
-        if tuple_count(known.model.levels(), 3) <= FEW_TRIPLES {
-            agenda.extend(each(Level::Thorough, |fault| Task::Check(fault, 3)));
-        }
-        agenda.extend([Task::Settle(0), Task::LearnSkips].map(|task| (Level::Thorough, task)));
-        agenda.retain(|(wanted_by, _)| *wanted_by <= level);
-        agenda
-    }
-
-    /// Does one step of `task`, and puts what is left of it in `then`.
-    fn work(&mut self, known: &mut Knowledge, task: Task, then: &mut Vec<Task>) -> Option<Row> {
-        let is_new = |row: &Row| known.evidence.get(row).is_none();
-        let mut start = |sweep: Option<Sweep>, rows| {
-            then.extend(sweep.map(|sweep| Task::Sweep(sweep.into(), rows)))
+        let outside = |reach| (0..parts).map(|part| Task::Outside(part, reach)).collect();
+        let each = |duty| {
+            let positions = known.theory.hypotheses().iter().enumerate();
+            let faults = positions.filter(|(_, hypothesis)| hypothesis.is_fault());
+            faults.map(|(at, _)| Task::For(at, duty)).collect()
         };
-        match task {
-            Task::Check(fault, strength) => start(known.check(&fault, strength), usize::MAX),
-            Task::CoverAgain(part) => {
-                start(Sweep::cover_again(known, self.requirements.as_mut()?, part), usize::MAX)
-            }
-            Task::Probe(fault) => {
-                let family = known.theory.family(&fault);
-                let failing =
-                    family.flat_map(|member| known.theory.support(member, &known.evidence));
-                let failing: Vec<&Row> = failing.map(|trial| &trial.row).collect();
-                let wanted = FAMILY_SUPPORT.saturating_sub(failing.len());
-                start(
-                    (wanted > 0).then(|| Sweep::check(known, &fault, 2, &failing)).flatten(),
-                    wanted,
-                );
-            }
-            // The array has tried the neighbours of any cause within its strength.
-            Task::Neighbours(fault)
-                if fault.schema.degree() > known.model.strength
-                    && known.theory.leads_family(&fault) =>
-            {
-                start(Sweep::neighbours(known, &fault), fault.schema.degree());
-            }
-            Task::Neighbours(_) => {}
-            Task::Transplant(fault, level) => {
-                then.push(Task::Rows(known.transplants(&fault, level)))
-            }
-            Task::Verify(fault, level) => then.push(Task::Rows(known.unverified(&fault, level))),
-            Task::Rows(mut rows) => {
-                let row = rows.pop()?;
-                then.push(Task::Rows(rows));
-                return Some(row);
-            }
-            Task::Sweep(mut sweep, rows) => {
-                let passing: Vec<&Trial> = known.evidence.passing().collect();
-                let like = passing
-                    .get(self.rng.below(passing.len()))
-                    .unwrap_or(&&known.evidence.trials[0])
-                    .row
-                    .clone();
-                let row = sweep.next_row(&like, &mut self.rng)?;
-                then.extend((rows > 1).then(|| Task::Sweep(sweep, rows - 1)));
-                let row = self
-                    .requirements
-                    .iter()
-                    .fold(row, |row, requirements| requirements.decode(row));
-                return known
-                    .evidence
-                    .get(&row)
-                    .is_none_or(|trial| !trial.is_verified())
-                    .then_some(row);
-            }
-            Task::SeekPass(tries) => {
-                let levels = known.model.levels();
-                let value = |count: &usize| match SEARCH_FOR_A_PASS - tries {
-                    0 => 0,
-                    1 => count - 1,
-                    _ => self.rng.below(*count),
-                } as ValueId;
-                let preferred: Row = levels.iter().map(value).collect();
-                then.extend(
-                    (tries > 1 && known.evidence.reruns < 2 * SEARCH_FOR_A_PASS)
-                        .then_some(Task::SeekPass(tries - 1)),
-                );
-                return known.space.solver.nearest(&preferred, &[]).filter(is_new);
-            }
-            Task::LearnSkips => {
-                let open = known.unexplained(true);
-                let step = (!open.is_empty())
-                    .then(|| known.locate(&open, &[], &mut self.rng))
-                    .flatten()?;
-                then.push(Task::LearnSkips);
-                return self.follow(known, step);
-            }
-            Task::Settle(at) => {
-                let trial = known.evidence.trials.get(at)?;
-                let rows = trial.failing().map(|_| known.escapes(&trial.row)).unwrap_or_default();
-                then.extend([
-                    Task::Rows(rows.into_iter().filter(is_new).collect()),
-                    Task::Settle(at + 1),
-                ]);
+        let mut seek_pass = Vec::new();
+        if known.theory.faults().iter().any(|fault| fault.cube.sides().is_empty()) {
+            seek_pass.push(Task::SeekPass(0));
+        }
+        let faults = known.theory.faults();
+        let surplus = (faults.len() + 1).saturating_sub(evidence.signature_count());
+        let is_erratic = self.refutations + surplus >= SURPRISES_BEFORE_REPEATS;
+        let early_repeats = if is_erratic { each(Duty::Repeat) } else { Vec::new() };
+        let failing_cases = evidence.trials_where(&|t| t.case.is_some() && t.failing().is_some());
+        let settle = failing_cases.iter().take(CASES_SETTLED).map(|t| Task::Settle(t.row.clone()));
+
+        // Each step comes before those whose tuples its rows also cover.
+        let steps: Vec<(Level, Vec<Task>)> = vec![
+            (Level::Normal, early_repeats),
+            (Level::Normal, each(Duty::Transplant(Host::FirstValues))),
+            (Level::Normal, each(Duty::Transplant(Host::NearLongerCauses))),
+            (Level::Check, each(Duty::Check(Depth::Values, Scope::Alone))),
+            (Level::Check, each(Duty::Verify)),
+            (Level::Check, seek_pass),
+            (Level::Normal, outside(Reach::Near)),
+            (Level::Normal, each(Duty::Check(Depth::Sets, Scope::Alone))),
+            (Level::Normal, each(Duty::Check(Depth::Corners, Scope::Alone))),
+            (Level::Normal, each(Duty::Probe)),
+            (Level::Normal, each(Duty::Neighbours)),
+            (Level::Normal, each(Duty::Check(Depth::Values, Scope::Family))),
+            (Level::Check, each(Duty::Reword)),
+            (Level::Check, each(Duty::Check(Depth::Values, Scope::Whole))),
+            (Level::Check, vec![Task::LearnSkips]),
+            (Level::Thorough, each(Duty::Repeat)),
+            (Level::Thorough, each(Duty::Transplant(Host::LeastValues))),
+            (Level::Thorough, each(Duty::Transplant(Host::GreatestValues))),
+            (Level::Thorough, each(Duty::Check(Depth::Corners, Scope::Whole))),
+            (Level::Thorough, settle.collect()),
+            (Level::Thorough, outside(Reach::Far)),
+            (Level::Thorough, each(Duty::Check(Depth::Pairs, Scope::Alone))),
+            (Level::Thorough, each(Duty::Check(Depth::Pairs, Scope::Family))),
+            (Level::Thorough, each(Duty::Check(Depth::Pairs, Scope::Whole))),
+            (Level::Thorough, each(Duty::Check(Depth::Triples, Scope::Alone))),
+            (Level::Thorough, vec![Task::Exhaust]),
+            (Level::Thorough, each(Duty::Repeat)),
+            (Level::Thorough, vec![Task::LearnSkips]),
+        ];
+        let mut agenda = VecDeque::new();
+        for (wanted_by, tasks) in steps {
+            if wanted_by <= level {
+                agenda.extend(tasks.into_iter().map(|task| (wanted_by, task)));
             }
         }
-        None
+        agenda
     }
+
+    /// Does one step of `task`.
+    fn work(&mut self, known: &mut Knowledge, task: Task, running: &[Row]) -> Progress {
+        match task {
+            // These go by the outcomes of earlier rows, so they wait for all.
+            Task::LearnSkips | Task::Exhaust | Task::For(_, Duty::Verify | Duty::Repeat)
+                if !running.is_empty() =>
+            {
+                Progress::Wait(task)
+            }
+            Task::For(at, duty) => self.attend(known, at, duty),
+            Task::Outside(part, reach) => {
+                let requirements = self.requirements.as_mut().expect("they have this part");
+                whole(outside::sweep(known, requirements, part, reach))
+            }
+            Task::LearnSkips => self.learn_skips(known),
+            Task::Settle(row) => {
+                let mut rows = pending::escapes(known, &row);
+                rows.retain(|row| known.evidence.lacks(row));
+                Progress::Then(vec![Task::Rows(rows)])
+            }
+            Task::Exhaust => exhaust_next(known),
+            Task::SeekPass(tries) => self.seek_pass(known, tries),
+            Task::Sweep(sweep, rows) => self.go_on_with(known, sweep, rows),
+            Task::Rows(mut rows) => match rows.pop() {
+                Some(row) => Progress::RunThen(row, Task::Rows(rows)),
+                None => Progress::Done,
+            },
+        }
+    }
+
+    /// Does `duty` for the hypothesis at position `at`.
+    fn attend(&mut self, known: &mut Knowledge, at: usize, duty: Duty) -> Progress {
+        let fault = &known.theory.hypotheses()[at];
+        let again = |row| Progress::RunThen(row, Task::For(at, duty));
+        match duty {
+            Duty::Transplant(Host::FirstValues) if !known.theory.leads_family(fault) => {
+                Progress::Done
+            }
+            Duty::Transplant(host) => {
+                Progress::Then(vec![Task::Rows(inside::transplants(known, fault, host))])
+            }
+            Duty::Check(depth, scope) => whole(inside::check(known, fault, depth, scope)),
+            Duty::Probe => probe(known, fault),
+            Duty::Neighbours => {
+                let degree = fault.cube.sides().len();
+                // The array has tried the neighbours of any cause within its strength.
+                if degree <= known.model.strength || !known.theory.leads_family(fault) {
+                    return Progress::Done;
+                }
+                at_most(degree, outside::neighbours(known, fault))
+            }
+            Duty::Reword => {
+                if let Some(plainer) = equivalents::plainer(known, fault) {
+                    let reworded = fault.with_cube(known.cube_of(&plainer));
+                    known.theory.replace(at, reworded, &known.evidence);
+                    fit::tidy(known);
+                    self.reconsider();
+                }
+                Progress::Done
+            }
+            Duty::Verify => repeats::doubtful_row(known, fault).map_or(Progress::Done, again),
+            // The faults of one failure share their repeats.
+            Duty::Repeat if !known.theory.leads_failure(fault) => Progress::Done,
+            Duty::Repeat => repeats::row_to_repeat(known, fault).map_or(Progress::Done, again),
+        }
+    }
+
+    fn learn_skips(&mut self, known: &mut Knowledge) -> Progress {
+        let open = locate::open_rows(known, Concern::Skips);
+        if open.is_empty() || fit::is_full(known) {
+            return Progress::Done;
+        }
+        let step = Search::new(known, &open).step(&[], &mut self.rng);
+        match step.and_then(|step| self.follow(known, step)) {
+            Some(row) => Progress::RunThen(row, Task::LearnSkips),
+            None => Progress::Done,
+        }
+    }
+
+    /// Tries the row of first values, then that of last values, and then random ones.
+    fn seek_pass(&mut self, known: &mut Knowledge, tries: usize) -> Progress {
+        let is_varied = known.theory.faults().iter().any(|fault| fault.is_varied);
+        let most_tries = if is_varied { LONG_SEARCH_FOR_A_PASS } else { SEARCH_FOR_A_PASS };
+        if tries >= most_tries || known.evidence.reruns >= 2 * most_tries {
+            return Progress::Done;
+        }
+        let mut preferred = Row::new();
+        for &level in &known.levels {
+            let value = match tries {
+                0 => 0,
+                1 => level - 1,
+                _ => self.rng.below(level),
+            };
+            preferred.push(value as ValueId);
+        }
+        let next = Task::SeekPass(tries + 1);
+        match known.space.solver.nearest(&preferred, &[]) {
+            Some(row) if known.evidence.lacks(&row) => Progress::RunThen(row, next),
+            _ => Progress::Then(vec![next]),
+        }
+    }
+
+    fn go_on_with(&mut self, known: &Knowledge, mut sweep: Box<Sweep>, rows: usize) -> Progress {
+        // Cells that cover nothing take values that have passed, and so bring no fault of their own.
+        let passing = known.evidence.passing();
+        let pattern = passing.get(self.rng.below(passing.len())).copied();
+        let pattern = pattern.unwrap_or(&known.evidence.trials[0]);
+        let Some(mut row) = sweep.next_row(&pattern.row, &mut self.rng) else {
+            return Progress::Done;
+        };
+        if let Some(requirements) = &self.requirements {
+            row = requirements.decode(row);
+        }
+        let has_run = known.evidence.get(&row).is_some_and(|trial| known.evidence.believes(trial));
+        match rows {
+            1 if has_run => Progress::Done,
+            1 => Progress::Run(row),
+            _ if has_run => Progress::Then(vec![Task::Sweep(sweep, rows - 1)]),
+            _ => Progress::RunThen(row, Task::Sweep(sweep, rows - 1)),
+        }
+    }
+}
+
+fn whole(sweep: Option<Sweep>) -> Progress {
+    at_most(usize::MAX, sweep)
+}
+
+fn at_most(rows: usize, sweep: Option<Sweep>) -> Progress {
+    match sweep {
+        Some(sweep) => Progress::Then(vec![Task::Sweep(sweep.into(), rows)]),
+        None => Progress::Done,
+    }
+}
+
+fn probe(known: &Knowledge, fault: &Hypothesis) -> Progress {
+    let mut failing = Vec::new();
+    for relative in known.theory.family(fault) {
+        failing.append(&mut known.support(relative));
+        if failing.len() >= FAMILY_SUPPORT {
+            return Progress::Done;
+        }
+    }
+    let sweep = inside::check_beyond(known, fault, Depth::Pairs, Scope::Alone, &failing);
+    at_most(FAMILY_SUPPORT - failing.len(), sweep)
+}
+
+/// Takes on the first small cube that has rows left. Its rows may make another one small.
+fn exhaust_next(known: &Knowledge) -> Progress {
+    for fault in known.theory.faults() {
+        let rows = exhaust::rows_to_run(known, fault);
+        if !rows.is_empty() {
+            return Progress::Then(vec![Task::Rows(rows), Task::Exhaust]);
+        }
+    }
+    Progress::Done
 }

@@ -1,12 +1,13 @@
-//! From a failing row without a cause to a hypothesis for it.
+//! From a failing row without a cause to the factors that matter in it.
 
-use super::evidence::{Judgement, SKIP, Signature, Trial};
+use super::knowledge::Knowledge;
 use super::posterior::{Candidate, Question};
 use super::split::Splitter;
 use super::theory::Hypothesis;
-use super::{Knowledge, pending, theory};
+use super::trial::{Judgement, SKIP, Signature, Trial};
+use super::{chance, fit, pending};
 use crate::rng::Rng;
-use crate::{Choice, Row, Schema, SortOnce, ValueId};
+use crate::{FactorId, Row, Schema, SortOnce, ValueId};
 
 /// A candidate is accepted once no rerun has even this chance of a surprise.
 const MIN_UNCERTAINTY: f64 = 0.25;
@@ -14,241 +15,253 @@ const MIN_UNCERTAINTY: f64 = 0.25;
 /// After this many passes in a row, a failure that only one run has shown is repeated.
 const PASSES_BEFORE_REPEAT: usize = 5;
 
+/// After this many reruns that said nothing of a row, the best candidate has to do.
+const SILENT_RERUNS: usize = 8;
+
+/// The prior weight of the factors of a known cause, in a row that nearly has that cause.
+const HUNCH: f64 = 0.5;
+
+/// How many of a factor's values are looked at for a donor.
+const VALUES_WEIGHED: usize = 8;
+
 /// What to do about a failing row.
 pub(super) enum Step {
     Run(Row),
     Accept(Hypothesis),
-    /// The fault with this schema also fails with that signature.
-    Widen(Schema, Signature),
+    /// The hypothesis at this position also fails in the way of that row.
+    Vary(usize),
 }
 
-impl Knowledge {
-    /// The rows that no hypothesis explains, of the signature that has the most of them: real
-    /// failures, or else skips. Rows with no known fault in them come first, and alone if any.
-    pub(super) fn unexplained(&self, skips: bool) -> Vec<&Trial> {
-        let is_open = |trial: &&Trial| match trial.judgement {
-            Judgement::Fail(signature) => {
-                (signature == SKIP) == skips && !self.theory.explains(trial)
-            }
-            _ => false,
-        };
-        let mut open: Vec<&Trial> = self.evidence.trials.iter().filter(is_open).collect();
-        let is_clean = |trial: &&Trial| self.theory.faults_in(&trial.row).is_empty();
-        if open.iter().any(is_clean) {
-            open.retain(is_clean);
+/// Which rows are to be explained.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Concern {
+    Failures,
+    Skips,
+}
+
+/// The rows that no hypothesis explains, of the signature that has the most of them. Rows with no
+/// known fault in them come first, and alone if there are any.
+pub(super) fn open_rows(known: &Knowledge, concern: Concern) -> Vec<&Trial> {
+    let mut clean = Vec::new();
+    let mut in_a_fault = Vec::new();
+    for (trial, account) in known.evidence.trials.iter().zip(known.theory.accounts()) {
+        let Judgement::Fail(signature) = trial.judgement else { continue };
+        let is_of_concern = (signature == SKIP) == (concern == Concern::Skips);
+        if is_of_concern && account.explanations == 0 {
+            if account.faults == 0 { clean.push(trial) } else { in_a_fault.push(trial) }
         }
-        let mut counts = vec![0; self.evidence.signature_count()];
-        open.iter().for_each(|trial| counts[signature(trial)] += 1);
-        let commonest = (0..counts.len()).rev().max_by_key(|&signature| counts[signature]);
-        open.retain(|trial| Some(signature(trial)) == commonest);
-        open
+    }
+    let mut open = if clean.is_empty() { in_a_fault } else { clean };
+    let mut counts = vec![0; known.evidence.signature_count()];
+    for trial in &open {
+        counts[signature_of(trial)] += 1;
+    }
+    let commonest = (0..counts.len()).rev().max_by_key(|&signature| counts[signature]);
+    open.retain(|trial| Some(signature_of(trial)) == commonest);
+    open
+}
+
+/// The search for the cause of one row, its *origin*.
+pub(super) struct Search<'k> {
+    known: &'k Knowledge,
+    pub(super) origin: &'k Trial,
+    /// The rows that fail like the origin and have no cause yet, itself included.
+    open: &'k [&'k Trial],
+}
+
+impl<'k> Search<'k> {
+    /// The search for one of `open`, which are rows from [`open_rows`].
+    pub(super) fn new(known: &'k Knowledge, open: &'k [&'k Trial]) -> Self {
+        let believed = open.iter().find(|trial| known.evidence.believes(trial));
+        Search::of(known, believed.unwrap_or(&open[0]), open)
     }
 
-    /// The next step for `open`, rows from [`Knowledge::unexplained`]. `None` means to wait for
-    /// the rows that are `running`.
-    pub(super) fn locate(&self, open: &[&Trial], running: &[Row], rng: &mut Rng) -> Option<Step> {
-        let origin = open.iter().find(|trial| trial.is_verified()).unwrap_or(&open[0]);
+    pub(super) fn of(known: &'k Knowledge, origin: &'k Trial, open: &'k [&'k Trial]) -> Self {
+        Search { known, origin, open }
+    }
+
+    /// The next step. `None` means to wait for the rows that are `running`.
+    pub(super) fn step(&self, running: &[Row], rng: &mut Rng) -> Option<Step> {
+        let Search { known, origin, .. } = *self;
         let repeat = || (!running.contains(&origin.row)).then(|| Step::Run(origin.row.clone()));
-        let signature = signature(origin);
-        if !origin.is_verified() && signature != SKIP {
+        let is_new = |row: &Row| known.evidence.lacks(row) && !running.contains(row);
+        if origin.failing().is_some() {
+            if !known.evidence.believes(origin) {
+                return repeat();
+            }
+            // This is a second fault in the row, or another face of the first.
+            if let Some(at) = self.first_fault() {
+                let escape = pending::escapes(known, &origin.row).into_iter().find(is_new);
+                return escape.map(Step::Run).or(running.is_empty().then_some(Step::Vary(at)));
+            }
+        }
+
+        let candidates = self.candidates(rng);
+        let mut best = self.hypothesis(&candidates[0]);
+        if self.may_be_a_stray(&best) {
             return repeat();
         }
-        let is_new = |row: &Row| self.evidence.get(row).is_none() && !running.contains(row);
-
-        // A new signature on a row with a known fault is a second fault, or another face of the first.
-        let faults = self.theory.faults_in(&origin.row);
-        if let Some(&fault) = faults.first().filter(|_| signature != SKIP) {
-            let is_varied =
-                self.theory.faults().any(|each| each.schema == *fault && each.signatures.len() > 1);
-            return match self.escapes(&origin.row).into_iter().find(is_new) {
-                Some(row) if !is_varied => Some(Step::Run(row)),
-                _ => running.is_empty().then(|| Step::Widen(fault.clone(), signature)),
-            };
-        }
-
-        let candidates = self.candidates(origin, open, rng);
-        let best = Schema::of_row(&origin.row, candidates[0].factors.iter().copied());
-        let recent = self
-            .evidence
-            .trials
-            .iter()
-            .rev()
-            .take_while(|t| t.case.is_none() && t.judgement == Judgement::Pass);
-        let is_lone = open.iter().filter(|trial| best.is_in(&trial.row)).count() == 1;
-        if origin.runs() < self.evidence.failures_needed()
-            && is_lone
-            && recent.count() >= PASSES_BEFORE_REPEAT
+        let is_stalled = self.is_stalled();
+        if !is_stalled
+            && !self.is_clear(&candidates[0], 1.0 - MIN_UNCERTAINTY)
+            && let Some(row) = self.split(&candidates, &best, &is_new, rng)
         {
-            return repeat();
+            return Some(Step::Run(row));
         }
-        let own = Schema::of_row(&origin.row, 0..origin.row.len());
-        let avoidance = self.theory.avoidance(|each| !each.schema.is_in(&origin.row));
-        let mut solver = theory::solver(&self.model, &own, avoidance)?;
-        let donors = self.donors(&origin.row, open, &best, rng);
-        let split = Splitter {
+        best.is_guess = is_stalled && candidates[0].probability < 0.5;
+        running.is_empty().then_some(Step::Accept(best))
+    }
+
+    /// The position of the first fault that the origin is in.
+    pub(super) fn first_fault(&self) -> Option<usize> {
+        let mut hypotheses = self.known.theory.hypotheses().iter();
+        hypotheses.position(|each| each.is_fault() && each.cube.contains(&self.origin.row))
+    }
+
+    /// Whether `candidate` has this `probability`, or grows to a cube that is no coincidence.
+    pub(super) fn is_clear(&self, candidate: &Candidate, probability: f64) -> bool {
+        if candidate.probability > probability {
+            return true;
+        }
+        let grown = fit::grown(self.known, &self.hypothesis(candidate));
+        grown.cube.as_schema().is_none() && chance::is_beyond_chance(self.known, &grown)
+    }
+
+    /// How many of the open rows are in the cube of `hypothesis`.
+    pub(super) fn rows_in(&self, hypothesis: &Hypothesis) -> usize {
+        self.open.iter().filter(|trial| hypothesis.cube.contains(&trial.row)).count()
+    }
+
+    /// Whether the origin may have failed by chance: it stands alone, and rows like it keep passing.
+    fn may_be_a_stray(&self, best: &Hypothesis) -> bool {
+        let evidence = &self.known.evidence;
+        let latest = evidence.trials.iter().rev();
+        let passes = latest.take_while(|trial| trial.case.is_none() && trial.is_passing()).count();
+        self.origin.runs() < evidence.failures_needed()
+            && passes >= PASSES_BEFORE_REPEAT
+            && self.rows_in(best) == 1
+    }
+
+    /// Whether the latest reruns all said nothing about the origin, as when something masks it.
+    fn is_stalled(&self) -> bool {
+        let is_silent = |trial: &&Trial| {
+            trial.case.is_none()
+                && !self.is_told_against(trial)
+                && trial.judgement != self.origin.judgement
+        };
+        self.known.evidence.trials.iter().rev().take_while(is_silent).count() >= SILENT_RERUNS
+    }
+
+    /// Whether `trial` shows that what it shares with the origin does not cause what happened there.
+    fn is_told_against(&self, trial: &Trial) -> bool {
+        trial.speaks_for(&self.origin.row)
+            || (self.origin.failing().is_none() && trial.failing().is_some())
+    }
+
+    /// That the origin's values for the factors of `candidate` are its cause.
+    pub(super) fn hypothesis(&self, candidate: &Candidate) -> Hypothesis {
+        let Search { known, origin, .. } = *self;
+        let mut cube = known.cube_of(&Schema::of_row(&origin.row, candidate.factors.clone()));
+        // The checks of a cause leave out the invalid values that it does not name. If the
+        // constraints, or the other causes, leave it only such rows, it could never be checked.
+        if let Some(invalid) = origin.invalid
+            && origin.failing().is_some()
+            && known.solver_within(&cube, &|_| true).is_none()
+        {
+            cube = known.slice(&cube, invalid.factor, invalid.value);
+        }
+        Hypothesis::new(cube, signature_of(origin))
+    }
+
+    /// The likely causes of the origin, likeliest first.
+    pub(super) fn candidates(&self, rng: &mut Rng) -> Vec<Candidate> {
+        let Search { known, origin, open } = *self;
+        let mut suspicion = Vec::new();
+        for (factor, &level) in known.levels.iter().enumerate() {
+            let can_matter = level > 1 && !origin.idle.contains(&factor);
+            suspicion.push(f64::from(can_matter) / level as f64);
+        }
+        let passing = known.evidence.trials_where(&|trial| self.is_told_against(trial));
+        let failing = open.iter().filter(|trial| !std::ptr::eq(**trial, origin));
+        let question = Question {
             row: &origin.row,
-            candidates: &candidates,
-            donors: &donors,
-            solver: &mut solver,
-            rng,
-        }
-        .best(is_new);
-        match split {
-            Some((row, uncertainty))
-                if uncertainty >= MIN_UNCERTAINTY && !self.is_stalled(open) =>
-            {
-                Some(Step::Run(row))
-            }
-            _ => {
-                let is_guess = candidates[0].probability < 0.5 && self.is_stalled(open);
-                if !running.is_empty() {
-                    return None;
-                }
-                let hypothesis = Hypothesis { schema: best, signatures: vec![signature], is_guess };
-                Some(Step::Accept(self.with_needed_invalid(hypothesis, origin)))
-            }
-        }
-    }
-
-    /// `hypothesis`, with the invalid value of `origin` added if it has no row without one.
-    ///
-    /// The checks of a cause leave out the invalid values that it does not name. If the constraints,
-    /// or the other causes, leave it only such rows, it could never be checked.
-    pub(super) fn with_needed_invalid(&self, hypothesis: Hypothesis, origin: &Trial) -> Hypothesis {
-        let Some(invalid) = origin.invalid else { return hypothesis };
-        let is_named = hypothesis.schema.value(invalid.factor).is_some();
-        if is_named
-            || !hypothesis.is_fault()
-            || self.theory.solver_with(&self.model, &hypothesis).is_some()
-        {
-            return hypothesis;
-        }
-        // Some of its values may only have stood in for the invalid one.
-        let mut schema = hypothesis.schema.with(invalid);
-        for choice in hypothesis.schema.choices() {
-            let shorter = schema.without(choice.factor);
-            if !self.evidence.clears(&shorter) {
-                schema = shorter;
-            }
-        }
-        Hypothesis { schema, ..hypothesis }
-    }
-
-    /// Whether the latest reruns all said nothing about these rows, as when something masks them.
-    fn is_stalled(&self, open: &[&Trial]) -> bool {
-        let is_silent = |t: &&Trial| {
-            t.case.is_none() && !tells_against(t, open[0]) && t.judgement != open[0].judgement
+            passing: passing.into_iter().map(|trial| &trial.row[..]).collect(),
+            failing: failing.map(|trial| &trial.row[..]).collect(),
+            suspicion,
+            hunches: self.hunches(),
         };
-        self.evidence.trials.iter().rev().take_while(is_silent).count() >= 8
+        question.candidates(rng)
     }
 
-    /// The likely causes of `origin`, which is one of `open`.
-    pub(super) fn candidates(
+    /// The factors of the known causes that the origin may be a relative of.
+    fn hunches(&self) -> Vec<Candidate> {
+        let origin = self.origin;
+        let mut families: Vec<Vec<FactorId>> = Vec::new();
+        for fault in self.known.theory.faults() {
+            let sides = fault.cube.sides();
+            let missed = sides.iter().filter(|side| !side.has(origin.row[side.factor])).count();
+            // A bug that has taken sets of values to describe is likely to take more cubes too.
+            let is_wide = fault.fails_like(origin) && fault.cube.wide_sides().len() > 1;
+            let all_count = sides.iter().all(|side| !origin.idle.contains(&side.factor));
+            if all_count && (missed == 1 || is_wide) {
+                families.push(fault.cube.factors());
+            }
+        }
+        families.order();
+        families.dedup();
+        families.into_iter().map(|factors| Candidate { factors, probability: HUNCH }).collect()
+    }
+
+    /// A new row that would tell much about the `candidates`, if there is one.
+    fn split(
         &self,
-        origin: &Trial,
-        open: &[&Trial],
+        candidates: &[Candidate],
+        best: &Hypothesis,
+        is_new: &dyn Fn(&Row) -> bool,
         rng: &mut Rng,
-    ) -> Vec<Candidate> {
-        let row = &origin.row;
-        let suspicion = |(id, factor): (usize, &crate::Factor)| {
-            let can_matter = factor.values.len() > 1 && self.model.is_active(id, row);
-            f64::from(can_matter) / factor.values.len() as f64
-        };
-        // Faults come in families that differ in one value.
-        let hunch = |fault: &Hypothesis| {
-            let choices = fault.schema.choices();
-            let differing =
-                choices.iter().filter(|choice| row[choice.factor] != choice.value).count();
-            let factors: Vec<_> = choices.iter().map(|choice| choice.factor).collect();
-            let counts = factors.iter().all(|&id| self.model.is_active(id, row));
-            (differing == 1 && counts).then_some(Candidate { factors, probability: 0.5 })
-        };
-        let mut hunches: Vec<Candidate> = self.theory.faults().filter_map(hunch).collect();
-        hunches.order_by(&|a, b| a.factors.cmp(&b.factors));
-        hunches.dedup_by(|a, b| a.factors == b.factors);
-        Question {
-            row,
-            passing: self
-                .evidence
-                .trials
-                .iter()
-                .filter(|t| tells_against(t, origin))
-                .map(|t| &t.row[..])
-                .collect(),
-            failing: open
-                .iter()
-                .filter(|trial| trial.row != *row)
-                .map(|trial| &trial.row[..])
-                .collect(),
-            suspicion: self.model.factors.iter().enumerate().map(suspicion).collect(),
-            hunches,
-        }
-        .candidates(rng)
+    ) -> Option<Row> {
+        let row = &self.origin.row;
+        let own = self.known.cube_of(&Schema::of_row(row, 0..row.len()));
+        let mut solver = self.known.solver_around(&own, &|other| !other.cube.contains(row))?;
+        let passing = self.known.evidence.passing();
+        let mut failing = self.open.to_vec();
+        failing.retain(|trial| best.cube.contains(&trial.row));
+        let donors = [self.donor(&passing, &failing, rng), self.donor(&passing, &failing, rng)];
+        let mut splitter = Splitter { row, candidates, donors: &donors, solver: &mut solver, rng };
+        let split = splitter.best(is_new)?;
+        (split.uncertainty() >= MIN_UNCERTAINTY).then_some(split.row)
     }
 
-    /// Rows that differ from `row` everywhere, for a rerun to take its other values from. They favour
-    /// values that have passed, and that the `best` candidate has not yet failed with, so that a
-    /// failure also counts towards checking it.
-    fn donors(&self, row: &[ValueId], open: &[&Trial], best: &Schema, rng: &mut Rng) -> Vec<Row> {
-        let passing: Vec<&Row> = self.evidence.passing().map(|trial| &trial.row).collect();
-        let failing: Vec<&Row> =
-            open.iter().map(|trial| &trial.row).filter(|row| best.is_in(row)).collect();
-        let mut donor = || -> Row {
-            let model_row = (!passing.is_empty()).then(|| passing[rng.below(passing.len())]);
-            let other_value = |(id, factor): (usize, &crate::Factor)| {
-                let (count, start) = (factor.values.len(), rng.below(factor.values.len()));
-                let values = (0..count.min(8)).map(|step| ((start + step) % count) as ValueId);
-                let values = values.filter(|&value| {
-                    value != row[id] && !factor.values[usize::from(value)].invalid
-                });
-                let cost = |&value: &ValueId| {
-                    let has = |rows: &[&Row]| rows.iter().any(|other| other[id] == value);
-                    (
-                        !has(&passing),
-                        has(&failing),
-                        model_row.is_none_or(|other| other[id] != value),
-                    )
-                };
-                values.min_by_key(cost).unwrap_or(row[id])
-            };
-            self.model.factors.iter().enumerate().map(other_value).collect()
-        };
-        vec![donor(), donor()]
-    }
-
-    /// For each largest pending schema of the failing `row`, a valid row that has it and no
-    /// hypothesis. Where the constraints forbid that, a row that has nearly all of it.
-    pub(super) fn escapes(&self, row: &Row) -> Vec<Row> {
-        let largest = pending::largest(row, &self.theory.faults_in(row), &self.evidence);
-        let own = Schema::of_row(row, 0..row.len());
-        let solver = (!largest.is_empty())
-            .then(|| theory::solver(&self.model, &own, self.theory.avoidance(|_| true)));
-        let Some(mut solver) = solver.flatten() else { return Vec::new() };
-        let safe = self.evidence.passing().next().map_or(row, |trial| &trial.row);
-        let escape = |schema: &Schema| {
-            solver.nearest(safe, schema.choices()).or_else(|| {
-                let dropped = (0..row.len()).filter(|&factor| schema.value(factor).is_none());
-                let mut changed = Vec::new();
-                for factor in dropped {
-                    let values = (0..solver.levels()[factor] as ValueId)
-                        .filter(|&value| value != row[factor]);
-                    let mut options =
-                        values.map(|value| [&changed[..], &[Choice { factor, value }]].concat());
-                    changed = options.find(|choices| solver.is_possible(choices))?;
+    /// A row that differs from the origin everywhere, for a rerun to take its other values from. It
+    /// favours values that some `passing` row has and no `failing` one, so that another failure also
+    /// counts towards checking the best candidate.
+    fn donor(&self, passing: &[&Trial], failing: &[&Trial], rng: &mut Rng) -> Row {
+        let pattern = passing.get(rng.below(passing.len()));
+        let mut donor = self.origin.row.clone();
+        for (factor, own) in donor.iter_mut().enumerate() {
+            let level = self.known.levels[factor];
+            let start = rng.below(level);
+            let mut values = Vec::new();
+            for step in 0..level.min(VALUES_WEIGHED) {
+                let value = ((start + step) % level) as ValueId;
+                if value != *own && !self.known.is_invalid(factor, value) {
+                    values.push(value);
                 }
-                solver.nearest(row, &changed)
-            })
-        };
-        largest.iter().filter_map(escape).collect()
+            }
+            let drawbacks = |&value: &ValueId| {
+                let has_it = |trial: &&Trial| trial.row[factor] == value;
+                [
+                    !passing.iter().any(has_it),
+                    failing.iter().any(has_it),
+                    !pattern.is_some_and(has_it),
+                ]
+            };
+            *own = values.into_iter().min_by_key(drawbacks).unwrap_or(*own);
+        }
+        donor
     }
 }
 
-/// Whether `trial` shows that what it shares with `origin` does not cause what happened there.
-fn tells_against(trial: &Trial, origin: &Trial) -> bool {
-    trial.speaks_for(&origin.row)
-        || (origin.judgement == Judgement::Fail(SKIP) && trial.failing().is_some())
-}
-
-fn signature(trial: &Trial) -> Signature {
+fn signature_of(trial: &Trial) -> Signature {
     trial.failing().unwrap_or(SKIP)
 }

@@ -1,45 +1,66 @@
-//! Narrowing: from failing rows to their minimal causes, by asking for reruns.
+//! Narrowing: from failing rows to their causes, by asking for reruns.
+//!
+//! A cause is a *cube*: a set of values for each of some factors. Take a test of `size` from 1 to 4,
+//! `tls` and `log`, which fails when `size ≥ 3` and `tls` is on.
+//!
+//! ```text
+//! case    3  on   on    fail
+//! case    4  on   off   fail    the other six cases pass
+//!
+//! locate  The candidates are the parts of the first row that are in no passing row: `3 on _` is one,
+//!         `3 _ on` another. A rerun that holds half of them, by probability, tells which.
+//! rerun   3  on   off   fail    so `size = 3, tls = on` is accepted
+//!
+//! grow    `4 on off` fails alike, and misses the cube only in `size`. No row with `4 on` has passed,
+//!         so the cube becomes `size ≥ 3, tls = on`.
+//!
+//! inside  Rows in the cube, until every value and pair in it has failed. A pass would refute it, and
+//!         smaller cubes would be fitted to its rows.
+//! rerun   4  on   on    fail
+//!
+//! outside Rows just outside: each other `size` with `tls` on, and `tls` off with 3 and with 4. Here
+//!         the cases have passed them all. A failure would grow the cube, or be located afresh.
+//! ```
+//!
+//! `evidence` logs the runs, and `theory` holds the cubes. `locate` finds which factors matter, by the
+//! `posterior`, and `fit` which of their values. The `agenda` orders the checks, and `diagnose` says
+//! what they showed.
 
 mod agenda;
+mod agreement;
+mod causes;
+mod chance;
 #[cfg(feature = "classics")]
 mod classic;
+mod control;
+mod cover;
 mod diagnose;
+mod equivalents;
 mod evidence;
+mod exhaust;
+mod fit;
+mod inside;
+mod knowledge;
 mod locate;
 mod options;
+mod outside;
 mod pending;
 mod posterior;
+mod repeats;
 mod split;
 mod sweep;
+mod table;
 mod theory;
-mod verify;
+mod trial;
 
-use crate::{Diagnosis, Error, Model, Outcome, Row, Space, ValueId};
-use agenda::Agenda;
-pub use evidence::Run;
-use evidence::{Evidence, Judgement};
+use crate::{Diagnosis, Error, Model, Outcome, Row, ValueId};
+use agenda::{Agenda, Wanted};
+use control::Worth;
+use knowledge::Knowledge;
 pub use options::{Level, Options, Strategy};
 use theory::Theory;
-
-/// What is known and held so far.
-#[derive(Clone)]
-struct Knowledge {
-    model: Model,
-    space: Space,
-    evidence: Evidence,
-    theory: Theory,
-}
-
-impl Knowledge {
-    /// Whether so many of the latest reruns were unresolved that more would be in vain, as when a
-    /// test has snapshots for its cases only.
-    fn is_stuck(&self) -> bool {
-        const IN_VAIN: usize = 24;
-        let reruns = self.evidence.trials.iter().rev().filter(|trial| trial.case.is_none());
-        reruns.take_while(|trial| trial.judgement == Judgement::Fail(evidence::SKIP)).count()
-            >= IN_VAIN
-    }
-}
+use trial::Judgement;
+pub use trial::Run;
 
 /// A state machine that is told outcomes and asks for rows. It runs nothing itself.
 ///
@@ -76,25 +97,28 @@ impl Narrowing {
     /// # Errors
     /// When the model is malformed or has no valid row.
     pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
-        let (space, evidence) = (model.space()?, Evidence::new(options.flaky));
-        let known = Knowledge { model: model.clone(), space, evidence, theory: Theory::default() };
+        let known = Knowledge::new(model, options.flaky)?;
         Ok(Narrowing { known, agenda: Agenda::new(options.seed), options, running: Vec::new() })
     }
 
     /// Records a run of a valid row, whether it was asked for or not.
     pub fn tell(&mut self, row: &[ValueId], outcome: Outcome, run: Run) {
-        let Knowledge { model, evidence, theory, .. } = &mut self.known;
-        let asked = self
-            .running
-            .iter()
-            .position(|running| running == row)
-            .map(|at| self.running.swap_remove(at));
-        let overturned = evidence.record(model, row, outcome, run);
-        if overturned {
-            *theory = Theory::default();
+        match self.running.iter().position(|running| running == row) {
+            Some(at) => drop(self.running.swap_remove(at)),
+            None => self.agenda.reconsider(),
         }
-        let refuted = evidence.get(row).is_some_and(|trial| theory.refute(trial));
-        if overturned || refuted || asked.is_none() {
+        let known = &mut self.known;
+        let recorded = known.evidence.record(&known.model, row, outcome, run);
+        if recorded.has_overturned {
+            known.theory = Theory::empty(&known.evidence);
+            self.agenda.reconsider();
+            return;
+        }
+        let news = known.theory.note(recorded.id, &known.evidence);
+        self.agenda.needs_fitting |= news.needs_fitting;
+        for refuted in &news.refuted {
+            self.agenda.refutations += 1;
+            fit::mend(known, refuted, &mut self.agenda.rng);
             self.agenda.reconsider();
         }
     }
@@ -105,46 +129,47 @@ impl Narrowing {
         if self.known.evidence.reruns + self.running.len() >= self.options.reruns {
             return None;
         }
-        let (row, _) = self.next()?;
+        let row = self.next()?.row;
         self.running.push(row.clone());
         Some(row)
     }
 
-    fn next(&mut self) -> Option<(Row, Level)> {
-        if self.options.level == Level::Off || self.known.is_stuck() {
+    fn next(&mut self) -> Option<Wanted> {
+        let needed = |row| Wanted { row, level: Level::Check };
+        let evidence = &self.known.evidence;
+        if self.options.level == Level::Off || evidence.is_stuck() || evidence.is_noise() {
             return None;
         }
-        let mut unsure = self
-            .known
-            .evidence
-            .trials
-            .iter()
-            .filter(|trial| trial.judgement == Judgement::Unsure)
-            .peekable();
-        if unsure.peek().is_some() {
-            return unsure
-                .find(|trial| !self.running.contains(&trial.row))
-                .map(|trial| (trial.row.clone(), Level::Check));
+        let unsure = evidence.trials_where(&|trial| matches!(trial.judgement, Judgement::Unsure));
+        if !unsure.is_empty() {
+            let trial = unsure.iter().find(|trial| !self.running.contains(&trial.row))?;
+            return Some(needed(trial.row.clone()));
         }
         #[cfg(feature = "classics")]
         if self.options.strategy != Strategy::Posterior {
-            let needed;
-            (self.known.theory.0, needed) = classic::run(self.options.strategy, &self.known);
-            return needed
-                .into_iter()
-                .find(|row| !self.running.contains(row))
-                .map(|row| (row, Level::Check));
+            let rows = classic::run(self.options.strategy, &mut self.known);
+            return rows.into_iter().find(|row| !self.running.contains(row)).map(needed);
         }
-        self.agenda.next(&mut self.known, self.options.level, &self.running)
+        // Growing first keeps a failure beside a cause from looking like one that has none.
+        self.agenda.regrow(&mut self.known);
+        let control = match control::worth_of_reruns(&self.known, &self.running) {
+            Worth::Nothing => return None,
+            Worth::Doubted(control) => return Some(needed(control)),
+            Worth::Unproven(control) if self.options.level > Level::Check => control,
+            _ => None,
+        };
+        let wanted = self.agenda.next(&mut self.known, self.options.level, &self.running);
+        if wanted.is_none() && self.running.is_empty() { control.map(needed) } else { wanted }
     }
 
     /// What the runs so far show. It may be asked at any time, as when time is up.
     pub fn diagnosis(&self) -> Diagnosis {
         let mut last = self.clone();
-        if !std::mem::take(&mut last.running).is_empty() {
+        if !last.running.is_empty() {
+            last.running.clear();
             last.agenda.reconsider();
         }
-        let wanted_by = last.next().map(|(_, level)| level);
-        last.known.diagnose(&self.options, wanted_by, &mut last.agenda.rng)
+        let wanted_by = last.next().map(|wanted| wanted.level);
+        diagnose::diagnose(last.known, &self.options, wanted_by, &mut last.agenda.rng)
     }
 }

@@ -7,9 +7,9 @@ pub enum Level {
     Off,
     /// Find a cause for each failure, and check it against every value of the other factors.
     Check,
-    /// Also try each cause's sibling values, and cover again what failures masked.
+    /// Also try the values just outside each cause, and cover again what failures masked.
     Normal,
-    /// Also check against every pair of values, and go on until no schema is pending.
+    /// Also check against every pair of values, repeat rows, and run small causes whole.
     Thorough,
 }
 

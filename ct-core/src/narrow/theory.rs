@@ -1,141 +1,294 @@
-//! The schemas that are currently held to be causes, and what follows from them.
+//! The cubes that are currently held to be causes, and the rows that each accounts for.
 
-use super::evidence::{Evidence, Judgement, SKIP, Signature, Trial};
-use crate::solve::Solver;
-use crate::{Condition, Model, Schema, ValueId};
+use super::evidence::{Evidence, TrialId};
+use super::trial::{Judgement, SKIP, Signature, Trial};
+use crate::model::{Cube, Place, Side};
+use crate::{Condition, ValueId};
 
-/// A schema that is in no passing row, and is held to cause failures with these signatures.
-#[derive(Clone, PartialEq)]
+/// A cube that has no passing row, and is held to cause one failure.
+#[derive(Clone)]
 pub(super) struct Hypothesis {
-    pub(super) schema: Schema,
-    pub(super) signatures: Vec<Signature>,
+    pub(super) cube: Cube,
+    pub(super) signature: Signature,
+    /// Whether it fails with other signatures too, as when a message has the row's values in it.
+    pub(super) is_varied: bool,
     /// Whether it was the likeliest candidate, but not a likely one, when reruns could tell no more.
     pub(super) is_guess: bool,
+    /// Whether a row beside it has failed alike since it last grew.
+    pub(super) may_grow: bool,
+    /// The trials in its cube, whatever they did. [`Theory`] keeps this up to date, and the next too.
+    pub(super) members: Vec<TrialId>,
+    /// For each side, the values with which a row beside the cube has told against it.
+    pub(super) harmless: Vec<Side>,
 }
 
 impl Hypothesis {
+    pub(super) fn new(cube: Cube, signature: Signature) -> Self {
+        Hypothesis {
+            cube,
+            signature,
+            is_varied: false,
+            is_guess: false,
+            may_grow: true,
+            members: Vec::new(),
+            harmless: Vec::new(),
+        }
+    }
+
+    /// The same, but for another cube.
+    pub(super) fn with_cube(&self, cube: Cube) -> Self {
+        Hypothesis { cube, members: Vec::new(), harmless: Vec::new(), ..*self }
+    }
+
     /// Whether it is about failures, and not about rows that are skipped.
     pub(super) fn is_fault(&self) -> bool {
-        self.signatures[0] != SKIP
+        self.signature != SKIP
     }
 
-    /// Whether the two are on the same factors.
+    /// Whether the two name the same factors. They are then of one *family*.
     pub(super) fn is_akin_to(&self, other: &Hypothesis) -> bool {
-        let [own, other] =
-            [self, other].map(|each| each.schema.choices().iter().map(|choice| choice.factor));
-        own.eq(other)
+        self.cube.names_all_of(&other.cube) && other.cube.names_all_of(&self.cube)
     }
 
-    fn explains(&self, trial: &Trial) -> bool {
-        matches!(trial.judgement, Judgement::Fail(signature) if self.signatures.contains(&signature))
-            && self.schema.is_in(&trial.row)
+    /// Whether the two may be parts of one bug: they fail alike, and share a factor.
+    pub(super) fn is_related_to(&self, other: &Hypothesis) -> bool {
+        let is_shared = |side: &Side| other.cube.side(side.factor).is_some();
+        self.signature == other.signature && self.cube.sides().iter().any(is_shared)
+    }
+
+    /// Whether `trial` failed as the rows of this hypothesis do.
+    #[inline(always)]
+    pub(super) fn fails_like(&self, trial: &Trial) -> bool {
+        match trial.judgement {
+            Judgement::Fail(own) => own == self.signature || (self.is_varied && own != SKIP),
+            _ => false,
+        }
+    }
+
+    /// Takes in a trial that misses only the side at position `at`.
+    fn note_beside(&mut self, at: usize, trial: &Trial) {
+        let value = trial.row[self.harmless[at].factor];
+        if trial.tells_against(&self.cube, self.signature) {
+            self.harmless[at].insert(value);
+        } else if self.fails_like(trial) && !self.harmless[at].has(value) {
+            self.may_grow = true;
+        }
+    }
+
+    /// The trials in its cube.
+    pub(super) fn trials<'e>(&self, evidence: &'e Evidence) -> Vec<&'e Trial> {
+        self.members.iter().map(|&id| &evidence.trials[id]).collect()
     }
 }
 
-/// All current hypotheses.
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct Theory(pub(super) Vec<Hypothesis>);
+/// All current hypotheses. One *explains* the rows in its cube that fail like it.
+#[derive(Clone, Default)]
+pub(super) struct Theory {
+    hypotheses: Vec<Hypothesis>,
+    /// For each trial, what the hypotheses make of it.
+    accounts: Vec<Account>,
+}
+
+/// How many hypotheses have to do with one trial.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Account {
+    /// The faults that contain it.
+    pub(super) faults: u32,
+    /// The hypotheses that explain it.
+    pub(super) explanations: u32,
+    /// Whether it is counted yet. A trial is not while it is unsure.
+    is_counted: bool,
+}
+
+/// What a new trial means for the theory.
+#[derive(Default)]
+pub(super) struct News {
+    /// The hypotheses that it contradicts. They are no longer in the theory.
+    pub(super) refuted: Vec<Hypothesis>,
+    /// Whether it failed, and either nothing explains that or a cube may grow by it.
+    pub(super) needs_fitting: bool,
+}
 
 impl Theory {
-    pub(super) fn faults(&self) -> impl Iterator<Item = &Hypothesis> {
-        self.0.iter().filter(|hypothesis| hypothesis.is_fault())
+    /// No hypotheses, about the trials of `evidence`.
+    pub(super) fn empty(evidence: &Evidence) -> Self {
+        let account = |trial: &Trial| Account {
+            is_counted: trial.judgement != Judgement::Unsure,
+            ..Account::default()
+        };
+        Theory { hypotheses: Vec::new(), accounts: evidence.trials.iter().map(account).collect() }
     }
 
-    /// The faults on the same factors as `fault`, itself included. They share some checks.
-    pub(super) fn family(&self, fault: &Hypothesis) -> impl Iterator<Item = &Hypothesis> {
-        self.faults().filter(|other| other.is_akin_to(fault))
+    pub(super) fn hypotheses(&self) -> &[Hypothesis] {
+        &self.hypotheses
+    }
+
+    pub(super) fn faults(&self) -> Vec<&Hypothesis> {
+        self.hypotheses.iter().filter(|hypothesis| hypothesis.is_fault()).collect()
+    }
+
+    /// The faults that name the same factors as `fault`, itself included. They share some checks.
+    pub(super) fn family(&self, fault: &Hypothesis) -> Vec<&Hypothesis> {
+        self.faults().into_iter().filter(|other| other.is_akin_to(fault)).collect()
+    }
+
+    /// The faults that are [related](Hypothesis::is_related_to) to `fault`, itself included.
+    pub(super) fn relatives(&self, fault: &Hypothesis) -> Vec<&Hypothesis> {
+        self.faults().into_iter().filter(|other| other.is_related_to(fault)).collect()
     }
 
     /// Whether `fault` is the first of its family.
     pub(super) fn leads_family(&self, fault: &Hypothesis) -> bool {
-        self.family(fault).next() == Some(fault)
+        self.family(fault).first().is_some_and(|first| first.cube == fault.cube)
     }
 
-    /// The schemas of the faults in `row`.
-    pub(super) fn faults_in(&self, row: &[ValueId]) -> Vec<&Schema> {
-        self.faults().map(|fault| &fault.schema).filter(|schema| schema.is_in(row)).collect()
+    /// Whether `fault` is the first with its signature.
+    pub(super) fn leads_failure(&self, fault: &Hypothesis) -> bool {
+        let mut alike = self.hypotheses.iter().filter(|other| other.signature == fault.signature);
+        alike.next().is_some_and(|first| first.cube == fault.cube)
     }
 
-    pub(super) fn explains(&self, trial: &Trial) -> bool {
-        self.0.iter().any(|hypothesis| hypothesis.explains(trial))
+    pub(super) fn faults_in(&self, row: &[ValueId]) -> Vec<&Hypothesis> {
+        self.faults().into_iter().filter(|fault| fault.cube.contains(row)).collect()
     }
 
-    /// The undisturbed failures that nothing but `hypothesis` explains.
-    pub(super) fn support<'e>(
+    /// For each trial, what the hypotheses make of it.
+    pub(super) fn accounts(&self) -> &[Account] {
+        &self.accounts
+    }
+
+    /// Whether every failure has an explanation.
+    pub(super) fn explains_all(&self, evidence: &Evidence) -> bool {
+        let mut trials = evidence.trials.iter().zip(&self.accounts);
+        trials.all(|(trial, account)| account.explanations > 0 || trial.failing().is_none())
+    }
+
+    /// The trials that nothing but `hypothesis` explains.
+    pub(super) fn sole_trials<'e>(
         &self,
         hypothesis: &Hypothesis,
         evidence: &'e Evidence,
     ) -> Vec<&'e Trial> {
-        let is_sole = |trial: &Trial| {
-            self.0.iter().all(|other| other == hypothesis || !other.explains(trial))
+        let trials = &evidence.trials[..];
+        let accounts = &self.accounts[..];
+        let mut sole = Vec::new();
+        let mut members = &hypothesis.members[..];
+        while let [id, rest @ ..] = members {
+            if accounts[*id].explanations == 1 && hypothesis.fails_like(&trials[*id]) {
+                sole.push(&trials[*id]);
+            }
+            members = rest;
+        }
+        sole
+    }
+
+    /// Whether some trial has no other explanation than `hypothesis`.
+    pub(super) fn is_needed(&self, hypothesis: &Hypothesis, evidence: &Evidence) -> bool {
+        let is_sole = |&id: &TrialId| {
+            self.accounts[id].explanations == 1 && hypothesis.fails_like(&evidence.trials[id])
         };
-        evidence
-            .trials
-            .iter()
-            .filter(|trial| hypothesis.explains(trial) && trial.is_verified() && is_sole(trial))
-            .collect()
+        hypothesis.members.iter().any(is_sole)
     }
 
-    /// Drops the hypotheses that `trial` contradicts, and returns whether there were any.
-    pub(super) fn refute(&mut self, trial: &Trial) -> bool {
-        let before = self.0.len();
-        let was_run = |schema: &Schema| trial.failing().is_some() && schema.is_in(&trial.row);
-        self.0.retain(|each| {
-            !trial.clears(&each.schema) && (each.is_fault() || !was_run(&each.schema))
-        });
-        self.0.len() < before
+    /// That a row is in none of the hypotheses that `applies` selects.
+    pub(super) fn avoidance(&self, applies: &dyn Fn(&Hypothesis) -> bool) -> Vec<Condition> {
+        let avoided = self.hypotheses.iter().filter(|hypothesis| applies(hypothesis));
+        avoided.map(|hypothesis| !hypothesis.cube.condition()).collect()
     }
 
-    /// Adds a hypothesis, and drops any fault that is now only the overlap of others. Rows with an
-    /// invalid value that the fault does not name do not keep it, since it cannot be checked there.
-    pub(super) fn accept(&mut self, model: &Model, hypothesis: Hypothesis) {
-        let is_fault = hypothesis.is_fault();
-        self.0.push(hypothesis);
-        for at in (0..self.0.len() - 1).rev() {
-            let others = self.faults().filter(|other| **other != self.0[at]);
-            let schema = &self.0[at].schema;
-            let mut conditions: Vec<Condition> =
-                others.map(|other| !Condition::contains(&other.schema)).collect();
-            conditions.push(Condition::contains(schema));
-            if is_fault && self.0[at].is_fault() && solver(model, schema, conditions).is_none() {
-                self.0.remove(at);
+    /// Takes in the trial `id`, which has had a run that overturned no judgement.
+    pub(super) fn note(&mut self, id: TrialId, evidence: &Evidence) -> News {
+        let trial = &evidence.trials[id];
+        let mut news = News::default();
+        self.accounts.resize(evidence.trials.len(), Account::default());
+        if self.accounts[id].is_counted || trial.judgement == Judgement::Unsure {
+            return news;
+        }
+        self.accounts[id].is_counted = true;
+        for at in (0..self.hypotheses.len()).rev() {
+            let hypothesis = &mut self.hypotheses[at];
+            match hypothesis.cube.place_of(&trial.row) {
+                Place::Inside if trial.tells_against(&hypothesis.cube, hypothesis.signature) => {
+                    news.refuted.push(self.remove(at, evidence));
+                }
+                Place::Inside => {
+                    hypothesis.members.push(id);
+                    self.accounts[id].faults += u32::from(hypothesis.is_fault());
+                    self.accounts[id].explanations += u32::from(hypothesis.fails_like(trial));
+                }
+                Place::Beside(side) => {
+                    hypothesis.note_beside(side, trial);
+                    news.needs_fitting |= hypothesis.may_grow;
+                }
+                Place::Far => {}
+            }
+        }
+        news.needs_fitting |= trial.failing().is_some() && self.accounts[id].explanations == 0;
+        news
+    }
+
+    /// Puts `hypothesis` at position `at`.
+    pub(super) fn insert(&mut self, at: usize, mut hypothesis: Hypothesis, evidence: &Evidence) {
+        let may_grow = hypothesis.may_grow;
+        hypothesis.members.clear();
+        hypothesis.harmless = hypothesis.cube.sides().iter().map(Side::emptied).collect();
+        let trials = &evidence.trials[..];
+        let accounts = &self.accounts[..];
+        let mut id = 0;
+        while id < trials.len() {
+            match hypothesis.cube.place_of(trials[id].row.as_slice()) {
+                Place::Inside if accounts[id].is_counted => hypothesis.members.push(id),
+                Place::Beside(side) => hypothesis.note_beside(side, &trials[id]),
+                _ => {}
+            }
+            id += 1;
+        }
+        // These rows are no news.
+        hypothesis.may_grow = may_grow;
+        self.count(&hypothesis, 1, evidence);
+        self.hypotheses.insert(at, hypothesis);
+    }
+
+    pub(super) fn push(&mut self, hypothesis: Hypothesis, evidence: &Evidence) {
+        self.insert(self.hypotheses.len(), hypothesis, evidence);
+    }
+
+    pub(super) fn remove(&mut self, at: usize, evidence: &Evidence) -> Hypothesis {
+        let hypothesis = self.hypotheses.remove(at);
+        self.count(&hypothesis, -1, evidence);
+        hypothesis
+    }
+
+    /// Puts `hypothesis` in the place of the one at `at`.
+    pub(super) fn replace(&mut self, at: usize, hypothesis: Hypothesis, evidence: &Evidence) {
+        self.remove(at, evidence);
+        self.insert(at, hypothesis, evidence);
+    }
+
+    /// Removes the hypotheses that `keep` rejects.
+    pub(super) fn retain(&mut self, keep: &dyn Fn(&Hypothesis) -> bool, evidence: &Evidence) {
+        for at in (0..self.hypotheses.len()).rev() {
+            if !keep(&self.hypotheses[at]) {
+                self.remove(at, evidence);
             }
         }
     }
 
-    /// A solver for the rows that hold `fault` and no other hypothesis.
-    pub(super) fn solver_with(&self, model: &Model, fault: &Hypothesis) -> Option<Solver> {
-        let mut conditions = self.avoidance(|other| other != fault);
-        conditions.push(Condition::contains(&fault.schema));
-        solver(model, &fault.schema, conditions)
-    }
-
-    /// That a row holds none of the hypotheses that `applies` selects.
-    pub(super) fn avoidance(&self, applies: impl Fn(&Hypothesis) -> bool) -> Vec<Condition> {
-        self.0
-            .iter()
-            .filter(|each| applies(each))
-            .map(|each| !Condition::contains(&each.schema))
-            .collect()
-    }
-}
-
-/// A solver for the valid rows that meet `conditions` and have no invalid value but `own`'s.
-pub(super) fn solver(
-    model: &Model,
-    own: &Schema,
-    mut conditions: Vec<Condition>,
-) -> Option<Solver> {
-    for (id, factor) in model.factors.iter().enumerate() {
-        let foreign: Vec<ValueId> = factor
-            .values_where(|value| value.invalid)
-            .into_iter()
-            .filter(|&v| own.value(id) != Some(v))
-            .collect();
-        if !foreign.is_empty() {
-            conditions.push(!Condition::one_of(id, foreign));
+    /// Adds `change` to the accounts of the members of `hypothesis`.
+    fn count(&mut self, hypothesis: &Hypothesis, change: i32, evidence: &Evidence) {
+        let trials = &evidence.trials[..];
+        let accounts = &mut self.accounts[..];
+        let is_fault = hypothesis.is_fault();
+        let mut members = &hypothesis.members[..];
+        while let [id, rest @ ..] = members {
+            let account = &mut accounts[*id];
+            if is_fault {
+                account.faults = account.faults.wrapping_add_signed(change);
+            }
+            if hypothesis.fails_like(&trials[*id]) {
+                account.explanations = account.explanations.wrapping_add_signed(change);
+            }
+            members = rest;
         }
     }
-    conditions.extend(model.rules());
-    Solver::new(&model.levels(), &conditions)
 }

@@ -96,7 +96,10 @@ impl History {
 
     /// Adds a run. A failing row is blamed on its cause, or else on all its values.
     pub fn learn(&mut self, model: &Model, passing: &[&Row], failing: &[&Row], causes: &[Cause]) {
-        let mut found: Vec<Schema> = causes.iter().flat_map(Cause::schemas).collect();
+        let mut found: Vec<Schema> = Vec::new();
+        for cause in causes {
+            found.append(&mut schemas_to_remember(cause, failing));
+        }
         // A cause that every row has says nothing about which row to run first.
         found.retain(|schema| schema.degree() > 0);
 
@@ -222,6 +225,20 @@ impl History {
         }
         weights
     }
+}
+
+/// The schemas of `cause`. It may have millions, and then only those of `failing` rows are taken.
+fn schemas_to_remember(cause: &Cause, failing: &[&Row]) -> Vec<Schema> {
+    let count: f64 = cause.when.iter().map(|term| term.failing.len() as f64).product();
+    if count <= MAX_CAUSES as f64 {
+        return cause.schemas();
+    }
+    let rows = failing.iter().filter(|row| cause.is_in(row));
+    let mut schemas: Vec<Schema> = rows.map(|row| cause.schema_in(row)).collect();
+    schemas.order();
+    schemas.dedup();
+    schemas.truncate(MAX_CAUSES);
+    schemas
 }
 
 /// For each factor and value, how much it is to blame for one run's failures, from 0 to 1.

@@ -6,10 +6,11 @@
 //! 1. Most changes to a valid row break nothing, which the few rules on the changed cell show.
 //! 2. Most of the rest are put right on the spot, by `repair`.
 //! 3. Only then does a complete search run, in `sat`, and only on the factors that are connected to
-//!    the broken rule.
+//!    the broken rule. It has a `budget`.
 //!
 //! [`Space`] is the public face of all this.
 
+mod budget;
 mod cnf;
 mod compile;
 mod repair;
@@ -18,5 +19,6 @@ mod sat;
 mod solver;
 mod space;
 
+pub(crate) use budget::Budget;
 pub(crate) use solver::Solver;
 pub use space::Space;

@@ -21,8 +21,10 @@
 //! Values that the caller insists on are decided first, as *assumptions*. A learned clause follows
 //! from the rules alone, so it is kept, and the next question about `a` and `c` needs no search.
 
+use super::budget::Budget;
 use super::cnf::{Cnf, Domain, Literal, is_positive, negative, opposite, positive, variable_of};
-use crate::{Choice, SortOnce, ValueId};
+use crate::model::Cube;
+use crate::{Choice, FactorId, SortOnce, ValueId};
 
 /// For this many conflicts, the search stays near the preferred row. After that it takes the
 /// problem to be hard, restarts, and decides first the variables that were in recent conflicts.
@@ -87,10 +89,13 @@ pub(super) struct Sat {
     is_contradictory: bool,
     /// Literals propagated so far, as a measure of cost.
     pub(super) work: u64,
+    /// How many clauses the current search has looked at.
+    visits: u64,
+    budget: Budget,
 }
 
 impl Sat {
-    pub(super) fn new(cnf: Cnf) -> Self {
+    pub(super) fn new(cnf: Cnf, budget: Budget) -> Self {
         let gate = Variable {
             domain: Domain { factor: 0, first: 0, end: 0 },
             level: 0,
@@ -116,6 +121,8 @@ impl Sat {
             activity_step: 1.0,
             is_contradictory: false,
             work: 0,
+            visits: 0,
+            budget,
         };
         for clause in cnf.clauses {
             sat.add_given(clause);
@@ -141,9 +148,6 @@ impl Sat {
     /// Makes `row` satisfy the rules, changing few cells, and none in `choices` or flagged in `kept`
     /// (which may be empty). Returns whether it could. If not, `row` stays as it was.
     pub(super) fn solve(&mut self, row: &mut [ValueId], choices: &[Choice], kept: &[bool]) -> bool {
-        if self.is_contradictory {
-            return false;
-        }
         let mut assumptions = self.literals_of(choices);
         if !kept.is_empty() {
             let mut domains = &*self.domains;
@@ -154,7 +158,29 @@ impl Sat {
                 domains = rest;
             }
         }
-        let is_solved = self.search(&assumptions, row);
+        self.solve_assuming(row, &assumptions)
+    }
+
+    /// Like [`Sat::solve`], but the cells may change as long as the row stays in `cube`.
+    pub(super) fn solve_within(&mut self, row: &mut [ValueId], cube: &Cube) -> bool {
+        let mut assumptions = Vec::new();
+        for side in cube.sides() {
+            let Some(domain) = self.domain_of(side.factor) else { continue };
+            for variable in domain.first..domain.end {
+                if !side.has((variable - domain.first) as ValueId) {
+                    assumptions.push(negative(variable));
+                }
+            }
+        }
+        self.solve_assuming(row, &assumptions)
+    }
+
+    fn solve_assuming(&mut self, row: &mut [ValueId], assumptions: &[Literal]) -> bool {
+        if self.is_contradictory {
+            return false;
+        }
+        self.visits = 0;
+        let is_solved = self.search(assumptions, row);
         if is_solved {
             self.write_assignment(row);
         }
@@ -190,11 +216,16 @@ impl Sat {
     fn literals_of(&self, choices: &[Choice]) -> Vec<Literal> {
         let mut literals = Vec::new();
         for choice in choices {
-            if let Ok(at) = self.domains.binary_search_by_key(&choice.factor, |each| each.factor) {
-                literals.push(positive(self.domains[at].first + choice.value as usize));
+            if let Some(domain) = self.domain_of(choice.factor) {
+                literals.push(positive(domain.first + choice.value as usize));
             }
         }
         literals
+    }
+
+    fn domain_of(&self, factor: FactorId) -> Option<Domain> {
+        let at = self.domains.binary_search_by_key(&factor, |domain| domain.factor).ok()?;
+        Some(self.domains[at])
     }
 
     /// Writes each factor's value to `row`. Every factor must have one.
@@ -228,6 +259,9 @@ impl Sat {
             if let Some(conflict) = self.propagate() {
                 if self.decisions.is_empty() {
                     self.is_contradictory = true;
+                    return false;
+                }
+                if self.budget.stops_at(self.visits) {
                     return false;
                 }
                 self.learn(conflict);
@@ -371,6 +405,7 @@ impl Sat {
     /// literal true. Returns a clause that can do neither, if there is one.
     fn visit_watchers(&mut self, falsified: Literal) -> Option<usize> {
         let mut at = self.watchers[falsified].len();
+        self.visits += at as u64;
         while at > 0 {
             at -= 1;
             let id = self.watchers[falsified][at];

@@ -1,10 +1,12 @@
 //! The questions that generation and narrowing ask about valid rows.
 
+use super::budget::Budget;
 use super::cnf::Cnf;
 use super::compile::compile;
 use super::repair::{Repaired, Repairer};
 use super::rule::{Rule, RuleSet};
 use super::sat::Sat;
+use crate::model::Cube;
 use crate::{Choice, Condition, FactorId, Row, SortOnce, ValueId};
 
 /// Answers questions about a satisfiable set of conditions.
@@ -19,11 +21,12 @@ pub(crate) struct Solver {
     search_of: Box<[usize]>,
     /// Some valid row.
     witness: Row,
+    pub(crate) budget: Budget,
 }
 
 impl Solver {
-    /// The solver for these conditions, or `None` if no row satisfies them.
-    pub(crate) fn new(levels: &[usize], conditions: &[Condition]) -> Option<Self> {
+    /// The solver for these conditions, or `None` if no row satisfies them or `budget` is spent.
+    pub(crate) fn new(levels: &[usize], conditions: &[Condition], budget: &Budget) -> Option<Self> {
         let mut rules = Vec::new();
         for condition in conditions {
             rules.append(&mut compile(condition, levels));
@@ -37,7 +40,7 @@ impl Solver {
                 cnf.add_rule(&rules[rule]);
                 search_of[rule] = searches.len();
             }
-            let mut search = Sat::new(cnf);
+            let mut search = Sat::new(cnf, budget.clone());
             let is_satisfiable = search.solve(&mut witness, &[], &[]);
             if !is_satisfiable {
                 return None;
@@ -51,6 +54,7 @@ impl Solver {
             searches: searches.into(),
             search_of: search_of.into(),
             witness,
+            budget: budget.clone(),
         })
     }
 
@@ -145,12 +149,33 @@ impl Solver {
 
     /// A valid row with all of `choices` that differs little from `preferred`, valid or not.
     pub(crate) fn nearest(&mut self, preferred: &[ValueId], choices: &[Choice]) -> Option<Row> {
-        let mut row = with_choices(preferred, choices);
+        let row = with_choices(preferred, choices);
+        self.make_valid(row, &|search, row| search.solve(row, choices, &[]))
+    }
+
+    /// A valid row in `cube` that differs little from `preferred`, valid or not.
+    pub(crate) fn nearest_within(&mut self, preferred: &[ValueId], cube: &Cube) -> Option<Row> {
+        let mut row = preferred.to_vec();
+        for side in cube.sides() {
+            if !side.has(row[side.factor]) {
+                let values = side.values();
+                row[side.factor] = values[usize::from(row[side.factor]) % values.len()];
+            }
+        }
+        self.make_valid(row, &|search, row| search.solve_within(row, cube))
+    }
+
+    /// `row`, after `solve` has been applied wherever it breaks a rule.
+    fn make_valid(
+        &mut self,
+        mut row: Row,
+        solve: &dyn Fn(&mut Sat, &mut Row) -> bool,
+    ) -> Option<Row> {
         for (rule, &search) in self.search_of.iter().enumerate() {
             if self.rules.holds(rule, &row) {
                 continue;
             }
-            let is_solved = self.searches[search].solve(&mut row, choices, &[]);
+            let is_solved = solve(&mut self.searches[search], &mut row);
             if !is_solved {
                 return None;
             }

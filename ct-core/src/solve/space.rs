@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use super::budget::Budget;
 use super::solver::Solver;
 use crate::{Condition, Error, Model, Row, Schema, ValueId};
 
 /// The valid rows of a [`Model`], from [`Model::space`].
 ///
-/// The answers are exact, and take in what the constraints only imply. The methods need `&mut self`
-/// because the solver keeps what it learns.
+/// The answers take in what the constraints only imply. They are exact unless a search gives up, and
+/// generating an array then fails with [`Error::TooHard`]. The methods need `&mut self` because the
+/// solver keeps what it learns.
 ///
 /// ```
 /// use ct_core::{Condition, Model, Schema};
@@ -44,9 +46,9 @@ impl Space {
         self.solver.nearest(row, schema.choices())
     }
 
-    /// Whether some valid row contains `schema`.
+    /// Whether some valid row contains `schema`, or may do so because a search has given up.
     pub fn is_possible(&mut self, schema: &Schema) -> bool {
-        self.solver.is_possible(schema.choices())
+        self.solver.is_possible(schema.choices()) || self.solver.budget.is_spent()
     }
 }
 
@@ -54,18 +56,22 @@ impl Model {
     /// The valid rows, to ask questions of.
     ///
     /// # Errors
-    /// When the model is malformed or has no valid row.
+    /// When the model is malformed, or no valid row is found.
     pub fn space(&self) -> Result<Space, Error> {
         self.validate()?;
-        match Solver::new(&self.levels(), &self.rules()) {
-            Some(solver) => Ok(Space { solver }),
-            None => Err(Error::Unsatisfiable { constraints: contradiction(self) }),
+        let budget = Budget::default();
+        if let Some(solver) = Solver::new(&self.levels(), &self.rules(), &budget) {
+            return Ok(Space { solver });
         }
+        budget.check()?;
+        let constraints = contradiction(self, &budget);
+        budget.check()?;
+        Err(Error::Unsatisfiable { constraints })
     }
 }
 
 /// The positions of constraints that contradict each other, none of which can be left out.
-fn contradiction(model: &Model) -> Vec<usize> {
+fn contradiction(model: &Model, budget: &Budget) -> Vec<usize> {
     let levels = model.levels();
     let mut rules = model.rules();
     let mut needed = Vec::new();
@@ -74,7 +80,7 @@ fn contradiction(model: &Model) -> Vec<usize> {
     while let Some(range) = ranges.pop() {
         let mut fewer = rules.clone();
         fewer[range.clone()].fill(Condition::constant(true));
-        let still_contradict = Solver::new(&levels, &fewer).is_none();
+        let still_contradict = Solver::new(&levels, &fewer, budget).is_none();
         if still_contradict {
             rules = fewer;
         } else if range.len() == 1 {

@@ -33,8 +33,8 @@ impl Coverage {
         rows: impl IntoIterator<Item = &'r Row>,
         examples: usize,
     ) -> Result<Self, Error> {
-        model.space()?;
-        let mut requirements = Requirements::new(model)?;
+        let space = model.space()?;
+        let mut requirements = Requirements::new(model, &space)?;
         let rows_by_part = requirements.partition(rows);
         let mut coverage = Coverage::default();
         for (part, rows) in requirements.parts.iter_mut().zip(&rows_by_part) {
@@ -50,6 +50,7 @@ impl Coverage {
                 ControlFlow::Continue(())
             });
         }
+        space.solver.budget.check()?;
         Ok(coverage)
     }
 

@@ -27,7 +27,7 @@ use std::ops::{ControlFlow, Range};
 
 use crate::bits::Bits;
 use crate::combinatorics::choose;
-use crate::{Choice, FactorId, ValueId};
+use crate::{Choice, FactorId, Row, ValueId};
 
 /// Marks a cell that has no value yet.
 pub(crate) const FREE: ValueId = ValueId::MAX;
@@ -151,6 +151,16 @@ impl Layer {
     /// The numbers of all tuples in `row`.
     pub(crate) fn tuples<'s>(&self, row: &[ValueId], scratch: &'s mut Scratch) -> &'s [u32] {
         self.sums(row, self.factors.len(), None, self.strength, scratch)
+    }
+
+    /// The numbers of the tuples that any of `rows` has.
+    pub(crate) fn tuples_in<'r>(&self, rows: impl IntoIterator<Item = &'r Row>) -> Bits {
+        let mut numbers = Bits::new(self.size);
+        let scratch = &mut Scratch::default();
+        for row in rows {
+            numbers.insert_all(self.tuples(row, scratch));
+        }
+        numbers
     }
 
     /// The numbers of the tuples, one choice short, that `row` has before `position`.

@@ -13,8 +13,10 @@ pub(crate) struct Numbering {
 impl Numbering {
     pub(crate) fn new(model: &Model) -> Result<Self, Error> {
         // The requirements take for granted that the model is well formed and has a valid row.
-        model.space()?;
-        Ok(Numbering { requirements: Requirements::new(model)?, scratch: Scratch::default() })
+        Ok(Numbering {
+            requirements: Requirements::new(model, &model.space()?)?,
+            scratch: Scratch::default(),
+        })
     }
 
     fn layers(&self) -> impl Iterator<Item = &Layer> {

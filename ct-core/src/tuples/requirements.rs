@@ -16,7 +16,7 @@ use super::layer::{Layer, Scratch};
 use super::list::TupleList;
 use crate::bits::Bits;
 use crate::combinatorics::tuple_count;
-use crate::solve::Solver;
+use crate::solve::{Budget, Solver, Space};
 use crate::{Choice, Condition, Error, FactorId, Group, Model, Row, Schema, SortOnce, ValueId};
 
 /// The most tuples that a model may ask for. The search keeps eight bytes for each.
@@ -27,6 +27,8 @@ pub const MAX_TUPLES: usize = 50_000_000;
 pub(crate) struct Requirements {
     pub(crate) parts: Vec<Part>,
     conditionals: Vec<Conditional>,
+    /// That of all the solvers.
+    budget: Budget,
 }
 
 /// A plain covering problem: cover each tuple that is possible and not waived.
@@ -59,12 +61,17 @@ impl Conditional {
 }
 
 /// The values that `factor` has in some valid row where it does not count, and its first in any case.
-fn idle_values(model: &Model, factor: FactorId, only_if: &Condition) -> Vec<ValueId> {
+fn idle_values(
+    model: &Model,
+    factor: FactorId,
+    only_if: &Condition,
+    budget: &Budget,
+) -> Vec<ValueId> {
     let (_, mut values) = model.idle_candidates(factor);
     if values.len() > 1 {
         let mut rules = model.rules();
         rules.push(!only_if.clone());
-        let Some(mut solver) = Solver::new(&model.levels(), &rules) else { return vec![0] };
+        let Some(mut solver) = Solver::new(&model.levels(), &rules, budget) else { return vec![0] };
         values.retain(|&value| value == 0 || solver.is_possible(&[Choice { factor, value }]));
     }
     values
@@ -78,13 +85,14 @@ enum PartKind {
 }
 
 impl Requirements {
-    /// `model` must have a valid row.
-    pub(crate) fn new(model: &Model) -> Result<Self, Error> {
+    /// The requirements of `model`, whose valid rows are `space`. They share its budget.
+    pub(crate) fn new(model: &Model, space: &Space) -> Result<Self, Error> {
+        let budget = &space.solver.budget;
         let mut levels = model.levels();
         let mut conditionals = Vec::new();
         for (factor, declared) in model.factors.iter().enumerate() {
             if let Some(only_if) = declared.only_if.clone() {
-                let idle = idle_values(model, factor, &only_if);
+                let idle = idle_values(model, factor, &only_if, budget);
                 let first_inactive = levels[factor] as ValueId;
                 levels[factor] += idle.len();
                 conditionals.push(Conditional { factor, idle, first_inactive, only_if });
@@ -93,7 +101,8 @@ impl Requirements {
         let mut order: Vec<FactorId> = (0..levels.len()).collect();
         order.order_by_key(|&factor| Reverse(levels[factor]));
         let layers = layers(model, &order, &levels)?;
-        let mut requirements = Requirements { parts: Vec::new(), conditionals };
+        let mut requirements =
+            Requirements { parts: Vec::new(), conditionals, budget: budget.clone() };
 
         let shared_rules = requirements.encoded_rules(model);
         let invalid_tests = model.invalid_tests();
@@ -105,7 +114,7 @@ impl Requirements {
         for (kind, own_rule) in kinds {
             let mut rules = shared_rules.clone();
             rules.push(own_rule);
-            let Some(solver) = Solver::new(&levels, &rules) else { continue };
+            let Some(solver) = Solver::new(&levels, &rules, budget) else { continue };
             let mut waived = Vec::new();
             for (at, layer) in layers.iter().enumerate() {
                 waived.push(waived_tuples(model, layer, &layers[..at], kind));
@@ -113,6 +122,7 @@ impl Requirements {
             let part = Part { rules, solver, order: order.clone(), layers: layers.clone(), waived };
             requirements.parts.push(part);
         }
+        budget.check()?;
         Ok(requirements)
     }
 
@@ -212,7 +222,7 @@ impl Requirements {
         let mut rules: Vec<Condition> =
             conditions.iter().map(|condition| self.encode_condition(condition)).collect();
         rules.extend_from_slice(&part.rules);
-        Solver::new(part.solver.levels(), &rules)
+        Solver::new(part.solver.levels(), &rules, &self.budget)
     }
 }
 

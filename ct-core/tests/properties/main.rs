@@ -1,5 +1,7 @@
 //! The engine, checked against brute force on small seeded random models.
 
+mod boxes;
+mod certainty;
 #[cfg(feature = "classics")]
 mod classics;
 mod conditional;

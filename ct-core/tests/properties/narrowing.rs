@@ -1,6 +1,8 @@
+use std::collections::BTreeSet;
+
 use ct_core::{
-    Certainty, Diagnosis, Generator, Kind, Level, Model, Narrowing, Options, Outcome, Row, Run,
-    Schema, Status, ValueId,
+    Cause, Certainty, Diagnosis, Generator, Kind, Level, Model, Narrowing, Options, Outcome, Row,
+    Run, Schema, Status, ValueId,
 };
 
 use crate::random::{Random, subsets, valid_rows};
@@ -85,15 +87,16 @@ fn no_reported_cause_contradicts_a_run() {
         assert!(log.iter().all(|(row, _)| valid.contains(row)), "seed {seed}");
         assert_eq!(diagnosis.cases + diagnosis.reruns, log.len(), "seed {seed}");
         assert!(diagnosis.reruns <= options.reruns.min(400), "seed {seed}");
-        let passes = |schema: &Schema| {
-            log.iter().any(|(row, outcome)| *outcome == Outcome::Pass && schema.is_in(row))
+        let passes = |cause: &Cause| {
+            log.iter().any(|(row, outcome)| *outcome == Outcome::Pass && cause.is_in(row))
         };
-        for schema in schemas(&diagnosis) {
-            assert!(!passes(&schema), "seed {seed}: {schema:?} passed");
-            assert!(
-                schema.choices().iter().all(|c| passes(&schema.without(c.factor))),
-                "seed {seed}: {schema:?} is not minimal"
-            );
+        for cause in &diagnosis.causes {
+            assert!(!passes(cause), "seed {seed}: {cause:?} passed");
+            for at in 0..cause.when.len() {
+                let mut shorter = cause.clone();
+                shorter.when.remove(at);
+                assert!(passes(&shorter), "seed {seed}: {cause:?} is not minimal");
+            }
         }
         for (row, _) in log.iter().filter(|(_, outcome)| outcome.failure().is_some()) {
             let has_cause = diagnosis.causes.iter().any(|cause| cause.is_in(row));
@@ -109,56 +112,45 @@ fn no_reported_cause_contradicts_a_run() {
 
 #[test]
 fn a_certainty_is_backed_by_the_runs_it_names() {
-    for (seed, (model, valid, faults)) in (0..300).filter_map(|seed| Some((seed, subject(seed)?))) {
-        let (diagnosis, log) = narrow(
-            &model,
-            Options { reruns: 3 + seed as usize % 30, ..thorough(seed) },
-            1,
-            |row| outcome(&faults, row),
-        );
-        let all = schemas(&diagnosis);
-        for cause in diagnosis.causes.iter().filter(|cause| cause.certainty > Certainty::Suspected)
-        {
-            for schema in cause.schemas() {
-                let others: Vec<usize> =
-                    (0..model.factors.len()).filter(|&id| schema.value(id).is_none()).collect();
-                let sets =
-                    subsets(&others, if cause.certainty == Certainty::Confirmed { 2 } else { 1 });
-                let is_only_cause =
-                    |row: &&Row| all.iter().all(|other| other.is_in(row) == (*other == schema));
-                for (row, set) in valid
-                    .iter()
-                    .filter(is_only_cause)
-                    .flat_map(|row| sets.iter().map(move |set| (row, set)))
-                {
-                    let tuple = Schema::of_row(row, set.iter().copied());
-                    assert!(
-                        log.iter().any(|(run, _)| schema.is_in(run) && tuple.is_in(run)),
-                        "seed {seed}"
-                    );
-                }
+    let mut met = BTreeSet::new();
+    for (seed, (model, valid, faults)) in (0..400).filter_map(|seed| Some((seed, subject(seed)?))) {
+        let options = Options { reruns: 3 + seed as usize % 60, ..thorough(seed) };
+        let (diagnosis, log) = narrow(&model, options, 1, |row| outcome(&faults, row));
+        let factors: Vec<usize> = (0..model.factors.len()).collect();
+        for cause in &diagnosis.causes {
+            met.insert(cause.certainty);
+            let strength = match cause.certainty {
+                Certainty::Suspected => continue,
+                Certainty::Likely => 1,
+                Certainty::Confirmed => 2,
+                _ => factors.len(),
+            };
+            for set in subsets(&factors, strength) {
+                let tuple_of = |row: &Row| Schema::of_row(row, set.iter().copied());
+                let runs = log.iter().filter(|(row, _)| cause.is_in(row));
+                let tried: BTreeSet<Schema> = runs.map(|(row, _)| tuple_of(row)).collect();
+                let mut rows = valid.iter().filter(|row| cause.is_in(row));
+                assert!(rows.all(|row| tried.contains(&tuple_of(row))), "seed {seed}");
             }
         }
     }
+    assert_eq!(met.len(), 4, "{met:?}");
 }
 
 #[test]
-fn thorough_causes_are_nearly_always_true_ones() {
-    let (mut reported, mut wrong) = (0, 0);
+fn thorough_causes_are_true_ones() {
+    let mut reported = 0;
     for (seed, (model, valid, faults)) in (0..500).filter_map(|seed| Some((seed, subject(seed)?))) {
         let (diagnosis, _) = narrow(&model, thorough(seed), 1, |row| outcome(&faults, row));
-        assert!(
-            diagnosis.causes.iter().all(|cause| cause.certainty == Certainty::Confirmed),
-            "seed {seed}"
-        );
-        for schema in schemas(&diagnosis) {
+        for cause in &diagnosis.causes {
             reported += 1;
-            wrong += usize::from(
-                valid.iter().any(|row| schema.is_in(row) && outcome(&faults, row) == Outcome::Pass),
-            );
+            let mut rows = valid.iter().filter(|row| cause.is_in(row));
+            assert!(rows.all(|row| outcome(&faults, row) != Outcome::Pass), "seed {seed}");
+            // Where nothing but cases has passed, a missing snapshot would look the same.
+            assert!(cause.certainty >= Certainty::Likely, "seed {seed}");
         }
     }
-    assert!(reported > 500 && wrong * 200 <= reported, "{wrong} of {reported} are wrong");
+    assert!(reported > 500);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Which rows are valid, in models that are too large to enumerate.
 
-use ct_core::{Choice, Condition, Error, Model, Node, Row, Schema, Space, ValueId};
+use ct_core::{Choice, Condition, Error, Generator, Model, Node, Row, Schema, Space, ValueId};
 
 use crate::random::{Random, valid_rows};
 
@@ -226,4 +226,21 @@ fn a_contradiction_behind_many_free_decisions_is_found_by_learning() {
 
     model.constraints = vec![whole & Condition::is(is_closed.factor, is_closed.value)];
     assert_eq!(model.space().err(), Some(Error::Unsatisfiable { constraints: vec![0] }));
+}
+
+#[test]
+fn a_search_that_would_never_end_is_refused() {
+    // Eleven factors of ten values, which must all differ if the last is on.
+    let mut model = Model::with_levels(&[&[10; 11][..], &[2]].concat());
+    for first in 0..11 {
+        for second in 0..first {
+            for value in 0..10 {
+                model.forbid(&Schema::new([(first, value), (second, value), (11, 1)]));
+            }
+        }
+    }
+    let mut always_on = model.clone();
+    always_on.forbid(&Schema::new([(11, 0)]));
+    assert_eq!(always_on.space().err(), Some(Error::TooHard));
+    assert_eq!(Generator::default().generate(&model).err(), Some(Error::TooHard));
 }

@@ -1,6 +1,6 @@
 //! All that a run has found, and the one place that settles its status.
 
-use ct_core::{Cause, Diagnosis, Outcome, Status};
+use ct_core::{Cause, Certainty, Diagnosis, Outcome, Status};
 
 use crate::run_log::RunLog;
 
@@ -11,7 +11,8 @@ pub struct Findings {
     pub(super) is_narrowed: bool,
     /// The runs of rows that the model ruled out only after they had run.
     set_aside: RunLog,
-    /// The engine's causes, and then those that are known without narrowing.
+    /// The engine's causes, with those of one failure together, and then those that are known
+    /// without narrowing.
     causes: Vec<Cause>,
     /// Why each failed case failed that is no row of the model.
     pub(super) other_failures: Vec<String>,
@@ -37,7 +38,11 @@ impl Findings {
     }
 
     pub(crate) fn of_run(diagnosis: Diagnosis, is_narrowed: bool, set_aside: RunLog) -> Self {
-        let causes = diagnosis.causes.clone();
+        let mut causes: Vec<Cause> = Vec::new();
+        for cause in &diagnosis.causes {
+            let last_alike = causes.iter().rposition(|other| are_one_failure(other, cause));
+            causes.insert(last_alike.map_or(causes.len(), |at| at + 1), cause.clone());
+        }
         Findings { diagnosis, is_narrowed, set_aside, causes, other_failures: Vec::new() }
     }
 
@@ -101,4 +106,11 @@ impl Findings {
         let is_open = engine.failed > 0 || engine.stopped || !self.other_failures.is_empty();
         if all_have_causes && !is_open { Status::Explained } else { Status::Incomplete }
     }
+}
+
+/// Whether the two causes fail alike, and are known in the same way.
+pub(super) fn are_one_failure(first: &Cause, second: &Cause) -> bool {
+    let is_declared = |cause: &Cause| cause.certainty == Certainty::Declared;
+    let is_shared = |failure| second.failures().any(|other| other.is_like(failure));
+    is_declared(first) == is_declared(second) && first.failures().any(is_shared)
 }

@@ -18,8 +18,10 @@ impl Report<'_> {
         let diagnosis = self.diagnosis();
         let uncovered = self.coverage.as_ref().map_or(0, |coverage| coverage.missing);
         let mut causes = Vec::new();
-        for (position, cause) in self.causes().iter().enumerate() {
-            causes.push(self.cause_json(cause, self.replay_of_cause(position)));
+        for (entry, of_failure) in (1..).zip(self.failures()) {
+            for cause in of_failure {
+                causes.push(self.cause_json(cause, entry, self.replay_of_cause(causes.len())));
+            }
         }
         let mut unexplained = Vec::new();
         for (position, open) in diagnosis.unexplained.iter().enumerate() {
@@ -44,7 +46,7 @@ impl Report<'_> {
         report.to_string()
     }
 
-    fn cause_json(&self, cause: &Cause, replay: Option<&str>) -> Json {
+    fn cause_json(&self, cause: &Cause, entry: usize, replay: Option<&str>) -> Json {
         let mut failing = Vec::new();
         let mut passing = Vec::new();
         for term in &cause.when {
@@ -64,6 +66,7 @@ impl Report<'_> {
             ("passes_with", Json::object(passing)),
             ("alternatives", self.schemas_json(&cause.alternatives)),
             ("other_messages", other_messages),
+            ("failure", entry.into()),
         ])
     }
 

@@ -4,7 +4,7 @@
 const LABEL_WIDTH: usize = 11;
 
 /// How much of a message is shown: enough for a compiler's error, and less than a screen.
-const MESSAGE_LINES: usize = 12;
+pub(super) const MESSAGE_LINES: usize = 12;
 const MESSAGE_WIDTH: usize = 300;
 
 /// `number` with `noun`, in the plural where needed.
@@ -22,8 +22,13 @@ pub(super) fn line(label: &str, text: &str) -> String {
 
 /// The start of `message`, with nothing in it that could drive a terminal.
 pub(super) fn excerpt(message: &str) -> String {
+    start_of(message, MESSAGE_LINES)
+}
+
+/// The same, with at most so many lines, and one more if any are left out.
+pub(super) fn start_of(message: &str, most_lines: usize) -> String {
     let mut lines = message.trim_end().lines();
-    let mut shown: Vec<String> = lines.by_ref().take(MESSAGE_LINES).map(start_of_line).collect();
+    let mut shown: Vec<String> = lines.by_ref().take(most_lines).map(start_of_line).collect();
     if lines.next().is_some() {
         shown.push("…".into());
     }

@@ -1,16 +1,21 @@
 //! The one report, with its text and JSON forms.
 
+mod entry;
 mod findings;
 mod json;
 mod json_value;
 mod layout;
 mod style;
+mod terms;
 mod text;
 
 use ct_core::{Cause, Coverage, Diagnosis, Model, Status, ValueId};
 pub use findings::{Counts, Findings};
 pub use style::{Style, Wording};
 pub use text::Entry;
+
+const ONLY_CASES_PASS: &str = "every row beyond the cases failed, as when a test has a snapshot or a \
+    file for each case only, so the reruns were left out of account";
 
 /// [`Findings`], with what it takes to show them.
 pub struct Report<'m> {
@@ -38,11 +43,15 @@ struct Replays {
 impl<'m> Report<'m> {
     /// A report with no replays. For rows that were run here, see [`Driver::report`](crate::Driver::report).
     pub fn new(name: &str, model: &'m Model, findings: Findings) -> Self {
+        let mut notes = findings.other_failures.clone();
+        if findings.diagnosis().only_cases_pass {
+            notes.push(ONLY_CASES_PASS.into());
+        }
         Report {
             name: name.into(),
             model,
             coverage: None,
-            notes: findings.other_failures.clone(),
+            notes,
             suspects: Vec::new(),
             findings,
             replays: None,
@@ -72,13 +81,18 @@ impl<'m> Report<'m> {
         self.findings.causes()
     }
 
+    /// The causes, in a group for each way to fail.
+    pub fn failures(&self) -> impl Iterator<Item = &[Cause]> {
+        self.causes().chunk_by(findings::are_one_failure)
+    }
+
     /// What the engine made of the rows that it was told.
     pub fn diagnosis(&self) -> &Diagnosis {
         self.findings.diagnosis()
     }
 
     fn replay_of_cause(&self, position: usize) -> Option<&str> {
-        Some(&self.replays.as_ref()?.of_causes[position])
+        Some(self.replays.as_ref()?.of_causes.get(position)?)
     }
 
     fn replay_of_unexplained(&self, position: usize) -> Option<&str> {

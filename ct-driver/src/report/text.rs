@@ -1,35 +1,37 @@
 //! The report as text: the answer first, once, in the user's own words.
 
-use ct_core::{
-    Cause, Certainty, Choice, FactorId, Failure, Pattern, Schema, Status, Term, ValueId,
-};
+use ct_core::{Cause, FactorId, Failure, Pattern, Schema, Status, ValueId};
 
 use super::Report;
+use super::entry::{Story, replay_text, schema_text};
 use super::layout::{count, excerpt, line};
 use super::style::Style;
 
-/// How many rows, suspects or other messages of each sort are shown. The JSON has all.
+/// How many entries the text has. The JSON has all.
+const MAX_ENTRIES: usize = 5;
+
+/// How many rows without a cause are shown, and how many suspects for each.
 const SHOWN: usize = 3;
 
 /// How many values of a row are shown.
 const FACTORS_SHOWN: usize = 30;
 
 /// What is said of the rows of one [`Pattern`].
-struct Story {
+struct Disagreement {
     pattern: Pattern,
     label: &'static str,
     text: &'static str,
 }
 
-const STORIES: [Story; 3] = [
-    Story { pattern: Pattern::Flaky, label: "flaky", text: "both passed and failed" },
-    Story {
+const DISAGREEMENTS: [Disagreement; 3] = [
+    Disagreement { pattern: Pattern::Flaky, label: "flaky", text: "both passed and failed" },
+    Disagreement {
         pattern: Pattern::PassesAlone,
         label: "polluted",
         text: "failed beside other tests, but passed every time alone: another test polluted the \
                process, or this one is flaky\n`isolate` gives each case a process of its own",
     },
-    Story {
+    Disagreement {
         pattern: Pattern::FailsAlone,
         label: "polluted",
         text: "passed beside other tests, but failed alone: another test polluted the process, or \
@@ -51,8 +53,9 @@ impl Report<'_> {
     /// The report for people. It ends with a line break.
     pub fn text(&self, style: Style) -> String {
         let mut sections = vec![style.bold(&self.headline()) + "\n"];
-        sections.extend(self.entries(style).into_iter().map(|entry| entry.text));
-        sections.push(self.unfinished_text(style));
+        let entries = self.entries(style).into_iter().take(MAX_ENTRIES);
+        sections.extend(entries.map(|entry| entry.text));
+        sections.push(self.left_out_text() + &self.stopped_text(style));
         sections.push(self.notes_text());
         sections.retain(|section| !section.is_empty());
         sections.join("\n")
@@ -62,9 +65,9 @@ impl Report<'_> {
     pub fn entries(&self, style: Style) -> Vec<Entry<'_>> {
         let mut entries = Vec::new();
         let mut position = 0;
-        for causes in self.causes().chunk_by(are_declared_together) {
-            let title = format!("fails when {}", self.cause_text(&causes[0], style));
-            entries.push(Entry { title, text: self.entry_text(causes, position, style), causes });
+        for causes in self.failures() {
+            let story = self.story(causes, position, style);
+            entries.push(Entry { title: story.title(), text: story.text(), causes });
             position += causes.len();
         }
         let text = self.unsteady_text(style);
@@ -78,7 +81,7 @@ impl Report<'_> {
         entries
     }
 
-    /// The first line: what failed, for how many causes, at what cost.
+    /// The first line: what failed, in how many ways, at what cost.
     pub fn headline(&self) -> String {
         let counts = self.counts();
         let cases = count(counts.cases, "case");
@@ -90,12 +93,13 @@ impl Report<'_> {
         } else if has_failure {
             format!("none of {cases} failed, but a further row did")
         } else if self.status() == Status::Incomplete {
-            format!("nothing was tested: {} of {cases} were skipped", counts.skipped)
+            let verb = if counts.skipped == 1 { "was" } else { "were" };
+            format!("nothing was tested: {} of {cases} {verb} skipped", counts.skipped)
         } else {
             format!("{} of {cases} passed", counts.cases - counts.skipped)
         };
         if !self.causes().is_empty() {
-            text += &format!(", for {}", count(self.causes().len(), "cause"));
+            text += &format!(", in {}", count(self.failures().count(), "way"));
         }
         if counts.reruns > 0 {
             text += &format!(" ({})", count(counts.reruns, "rerun"));
@@ -109,17 +113,26 @@ impl Report<'_> {
         format!("{}: {text}", self.name)
     }
 
-    /// Each cause in a few words, as in `size = 3 or 4, tls = true`.
+    /// Each cause in a few words, as in `size ≥ 3, tls = true`.
     pub fn causes_in_brief(&self) -> Vec<String> {
-        let in_brief = |cause: &Cause| {
-            format!("{} ({})", self.cause_text(cause, Style::PLAIN), cause.certainty.name())
-        };
+        let story = self.story(self.causes(), 0, Style::PLAIN);
+        let in_brief =
+            |cause: &Cause| format!("{} ({})", story.cause_text(cause), cause.certainty.name());
         self.causes().iter().map(in_brief).collect()
     }
 
-    fn cause_text(&self, cause: &Cause, style: Style) -> String {
-        let terms = cause.when.iter().map(|term| self.term_text(term.factor, &term.failing, style));
-        conjunction(&terms.collect::<Vec<_>>(), style)
+    /// The story of `causes`, the first of which is at `position` among all.
+    fn story<'r>(&'r self, causes: &'r [Cause], position: usize, style: Style) -> Story<'r> {
+        Story {
+            model: self.model,
+            causes,
+            replay: self.replay_of_cause(position),
+            suspects: self.suspects.get(position..).unwrap_or_default(),
+            is_alone: self.causes().len() == 1
+                && self.diagnosis().unexplained.is_empty()
+                && self.diagnosis().unsteady.iter().all(|row| row.pattern != Pattern::Flaky),
+            style,
+        }
     }
 
     /// What skipped or unrun cases have cost, if anything.
@@ -138,86 +151,18 @@ impl Report<'_> {
         let all = missing + coverage.covered;
         let mut text = format!("{reason}, so {missing} of {all} combinations are not covered");
         if let Some(example) = coverage.examples.first() {
-            text += &format!(", such as {}", self.schema_text(example, Style::PLAIN));
+            text += &format!(", such as {}", schema_text(self.model, example, Style::PLAIN));
         }
         Some(text)
     }
 
-    /// The entry for `causes`, which are one failure. The first is at `position` among all causes.
-    fn entry_text(&self, causes: &[Cause], position: usize, style: Style) -> String {
-        let cause = &causes[0];
-        let mut text = self.condition_text(cause, style);
-        for other in &causes[1..] {
-            for schema in other.schemas() {
-                text += &line("or when", &style.red(&self.schema_text(&schema, style)));
-            }
-        }
-        for alternative in &cause.alternatives {
-            let schema = self.schema_text(alternative, style);
-            text +=
-                &line("or when", &format!("{schema}, which the constraints put in the same rows"));
-        }
-        text += &self.passing_text(cause, style);
-        text += &failure_text(&cause.failure);
-        for other in cause.other_failures.iter().take(SHOWN) {
-            text += &line("also", &excerpt(other.message.lines().next().unwrap_or_default()));
-        }
-        text += &line(cause.certainty.name(), &certainty_text(cause));
-        text += &replay_text(self.replay_of_cause(position));
-        if let Some(lines) = self.suspects.get(position) {
-            text += &line("suspects", lines);
-        }
-        text
-    }
-
-    fn condition_text(&self, cause: &Cause, style: Style) -> String {
-        let mut terms = Vec::new();
-        for term in &cause.when {
-            terms.push(style.red(&self.term_text(term.factor, &term.failing, style)));
-        }
-        if terms.is_empty() {
-            return format!("  {}\n", style.red("fails for every row tried"));
-        }
-        if style.wording.all_off.is_some() {
-            return line("fails when", &terms.join(style.wording.and));
-        }
-        let mut text = line("fails when", &terms[0]);
-        for term in &terms[1..] {
-            text += &line("       and", term);
-        }
-        text
-    }
-
-    /// The changes of one value that were seen to make `cause` pass.
-    fn passing_text(&self, cause: &Cause, style: Style) -> String {
-        let changes: Vec<String> =
-            cause.when.iter().filter_map(|term| self.passing_values(term, style)).collect();
-        if changes.is_empty() || style.wording.all_off.is_some() {
-            return String::new();
-        }
-        // Where there are other causes, a row with the change may still fail.
-        let label = if self.causes().len() == 1 { "passes with" } else { "passed with" };
-        line(label, &changes.join(", or "))
-    }
-
-    fn passing_values(&self, term: &Term, style: Style) -> Option<String> {
-        let factor = &self.model.factors[term.factor];
-        let all_were_tried = term.passing.len() + term.failing.len() == factor.values.len();
-        match term.passing.len() {
-            0 => None,
-            2.. if all_were_tried => Some(format!("any other {}", factor.name)),
-            _ => Some(self.term_text(term.factor, &term.passing, style)),
-        }
-    }
-
     fn unsteady_text(&self, style: Style) -> String {
         let mut text = String::new();
-        for story in STORIES {
+        for kind in DISAGREEMENTS {
             let all = &self.diagnosis().unsteady;
-            let mut rows = all.iter().filter(|unsteady| unsteady.pattern == story.pattern);
+            let mut rows = all.iter().filter(|unsteady| unsteady.pattern == kind.pattern);
             let Some(first) = rows.next() else { continue };
-            text +=
-                &line(story.label, &format!("{} {}", count(1 + rows.count(), "row"), story.text));
+            text += &line(kind.label, &format!("{} {}", count(1 + rows.count(), "row"), kind.text));
             text += &line("such as", &self.row_text(&first.row, style));
             text += &failure_text(&first.failure);
         }
@@ -231,7 +176,7 @@ impl Report<'_> {
         let mut suspects = Vec::new();
         for (schema, probability) in open.suspects.iter().take(SHOWN) {
             let percent = probability * 100.0;
-            suspects.push(format!("{} ({percent:.0}%)", self.schema_text(schema, style)));
+            suspects.push(format!("{} ({percent:.0}%)", schema_text(self.model, schema, style)));
         }
         if !suspects.is_empty() {
             text += &line("suspects", &suspects.join("\n"));
@@ -239,22 +184,44 @@ impl Report<'_> {
         text + &replay_text(self.replay_of_unexplained(position))
     }
 
-    /// How many rows without a cause are not shown, and whether narrowing was stopped.
-    fn unfinished_text(&self, style: Style) -> String {
+    /// How much more the JSON has than the entries that are shown.
+    fn left_out_text(&self) -> String {
+        let diagnosis = self.diagnosis();
+        let ways = self.failures().count();
+        let mut room = MAX_ENTRIES.saturating_sub(ways);
+        let mut left_out = Vec::new();
+        if ways > MAX_ENTRIES {
+            left_out.push(format!("{} to fail", count(ways - MAX_ENTRIES, "more way")));
+        }
+        match diagnosis.unsteady.len() {
+            0 => {}
+            rows if room == 0 => left_out.push(format!("{} with two outcomes", count(rows, "row"))),
+            _ => room -= 1,
+        }
+        let more = diagnosis.unexplained.len().saturating_sub(SHOWN.min(room));
+        if more > 0 {
+            left_out.push(format!("{} without a cause", count(more, "more failing row")));
+        }
+        if left_out.is_empty() {
+            return String::new();
+        }
+        format!("  and {}, which the JSON report has\n", left_out.join(" and "))
+    }
+
+    /// That narrowing was stopped, if it was.
+    fn stopped_text(&self, style: Style) -> String {
         let diagnosis = self.diagnosis();
         let mut text = String::new();
-        let more = diagnosis.unexplained.len().saturating_sub(SHOWN);
-        if more > 0 {
-            text += &format!("  and {} without a cause\n", count(more, "more failing row"));
-        }
         if diagnosis.stopped && self.replays.is_some() {
             let is_explained = self.status() == Status::Explained;
             let steps = if is_explained { "the thorough steps" } else { "narrowing" };
             let mut story = format!("{steps} ran out of reruns or time");
             let pending = diagnosis.pending.iter().flat_map(|pending| &pending.smallest);
             if let Some(smallest) = pending.min_by_key(|schema| schema.degree()) {
-                story +=
-                    &format!("; still pending, for one: {}", self.schema_text(smallest, style));
+                story += &format!(
+                    "; still pending, for one: {}",
+                    schema_text(self.model, smallest, style)
+                );
             }
             text += &line("stopped", &story);
         }
@@ -275,14 +242,6 @@ impl Report<'_> {
         text
     }
 
-    fn schema_text(&self, schema: &Schema, style: Style) -> String {
-        let mut terms = Vec::new();
-        for choice in schema.choices() {
-            terms.push(self.term_text(choice.factor, &[choice.value], style));
-        }
-        conjunction(&terms, style)
-    }
-
     /// A row in full, which tells it from every other.
     pub fn whole_row_text(&self, row: &[ValueId], style: Style) -> String {
         self.start_of_row_text(row, usize::MAX, style)
@@ -301,47 +260,11 @@ impl Report<'_> {
             }
         }
         let shown = Schema::of_row(row, factors.iter().copied().take(most_factors));
-        let text = self.schema_text(&shown, style);
+        let text = schema_text(self.model, &shown, style);
         if factors.len() > most_factors { text + ", …" } else { text }
     }
-
-    fn term_text(&self, factor: FactorId, values: &[ValueId], style: Style) -> String {
-        let mut labels = Vec::new();
-        for &value in values {
-            labels.push(excerpt(&self.model.value(Choice { factor, value }).label));
-        }
-        let name = excerpt(&self.model.factors[factor].name);
-        (style.wording.term)(&name, &labels.join(" or "))
-    }
-}
-
-fn conjunction(terms: &[String], style: Style) -> String {
-    if terms.is_empty() { "any values".into() } else { terms.join(style.wording.and) }
-}
-
-/// Whether one declaration in the source stands for both causes.
-fn are_declared_together(first: &Cause, second: &Cause) -> bool {
-    first.certainty == Certainty::Declared && first.failure == second.failure
 }
 
 fn failure_text(failure: &Failure) -> String {
     line(failure.kind.name(), &excerpt(&failure.message))
-}
-
-fn replay_text(replay: Option<&str>) -> String {
-    replay.map(|replay| format!("  replay: {replay}\n")).unwrap_or_default()
-}
-
-fn certainty_text(cause: &Cause) -> String {
-    let checked = match cause.certainty {
-        Certainty::Declared => return "its `#[cfg]` says so".into(),
-        Certainty::Likely => "it failed with every value of the other factors",
-        Certainty::Confirmed => "it failed with every pair of the other factors' values",
-        _ => {
-            return "no row with these values passed, but they were not tried with all others"
-                .into();
-        }
-    };
-    let reservation = if cause.qualified { ", where nothing else was in the way" } else { "" };
-    format!("{checked}{reservation}")
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use ct_core::{Cause, Schema, Status};
+use ct_core::Status;
 use ct_driver::{Report, Style, replace_file};
 
 use crate::launch::{LAUNCH, say, warn};
@@ -19,8 +19,12 @@ pub(crate) fn print(report: &Report, results: &Results) -> Option<String> {
         }
         return None;
     }
-    let schemas: BTreeSet<Schema> = report.causes().iter().flat_map(Cause::schemas).collect();
-    let causes = format!("{schemas:?}");
+    let mut conditions = BTreeSet::new();
+    for cause in report.causes() {
+        conditions
+            .insert(Vec::from_iter(cause.when.iter().map(|term| (term.factor, &term.failing))));
+    }
+    let causes = format!("{conditions:?}");
     let has_news = !results.reported.contains(&causes)
         || !report.diagnosis().unexplained.is_empty()
         || !results.complaints.is_empty();

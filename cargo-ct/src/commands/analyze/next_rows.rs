@@ -18,9 +18,7 @@ pub(super) fn for_coverage(
     count: usize,
 ) -> Vec<Row> {
     let mut model = model.clone();
-    for schema in causes.iter().flat_map(Cause::schemas) {
-        model.forbid(&schema);
-    }
+    model.constraints.extend(causes.iter().map(|cause| !cause.condition()));
     let Ok(mut space) = model.space() else { return Vec::new() };
     let covering = log.resolved_rows().filter(|row| space.allows(row));
     model.included = covering.map(|row| Schema::of_row(row, 0..row.len())).collect();

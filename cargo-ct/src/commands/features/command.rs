@@ -161,7 +161,10 @@ impl<'a> Commands<'a> {
 
 /// Those of the variables that change a build which are set.
 pub(super) fn variables() -> Vec<(&'static str, String)> {
-    toolchain::BUILD_VARIABLES.iter().filter_map(|&name| Some((name, std::env::var(name).ok()?))).collect()
+    toolchain::BUILD_VARIABLES
+        .iter()
+        .filter_map(|&name| Some((name, std::env::var(name).ok()?)))
+        .collect()
 }
 
 fn manifest_flag(manifest: &Path) -> Vec<String> {

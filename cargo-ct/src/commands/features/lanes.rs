@@ -34,7 +34,12 @@ impl Weight {
     }
 
     /// How many lanes are worth it for so many `builds`.
-    pub(super) fn lanes(self, builds: usize, invocation: &Invocation, platform: &Platform) -> usize {
+    pub(super) fn lanes(
+        self,
+        builds: usize,
+        invocation: &Invocation,
+        platform: &Platform,
+    ) -> usize {
         // Other subcommands leave files that users look for, or run code that may not overlap.
         let is_check = invocation.is(&["c", "check", "clippy"]);
         let is_placed = invocation.has_flag(&["--target-dir", "--timings"]);

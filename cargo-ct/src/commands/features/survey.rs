@@ -207,9 +207,7 @@ impl<'a> Survey<'a> {
     /// The rows that are worth building. If every row has a cause, that is all of them.
     fn model_without_bugs(&self) -> Model {
         let mut model = self.learner.model.clone();
-        for schema in self.bugs.iter().flat_map(Cause::schemas) {
-            model.forbid(&schema);
-        }
+        model.constraints.extend(self.bugs.iter().map(|bug| !bug.condition()));
         if model.space().is_ok() { model } else { self.learner.model.clone() }
     }
 

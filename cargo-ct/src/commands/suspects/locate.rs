@@ -67,7 +67,7 @@ fn contrast_cause(cause: &Cause, model: &Model, tracer: &mut Tracer) -> Result<R
 
 /// The plainest row with `cause`, and its example.
 fn failing_rows(cause: &Cause, space: &mut Space) -> Vec<Row> {
-    let schema = Schema::of_row(&cause.example, cause.when.iter().map(|term| term.factor));
+    let schema = cause.schema_in(&cause.example);
     let mut rows = Vec::from_iter(space.complete(&schema));
     rows.push(cause.example.clone());
     rows.dedup();

@@ -2,13 +2,15 @@
 //! test the best in the least suspicious surroundings, and repeat until none is cleared.
 
 use super::{Answer, Asked, Judgement, Study, Trial};
-use crate::bits::Bits;
 use crate::rng::Rng;
-use crate::tuples::{Layer, Scratch};
-use crate::{Choice, Row, Schema, ValueId};
+use crate::tuples::Layer;
+use crate::{Row, Schema, ValueId};
 
 /// How many of the best tuples each round tests.
 const TESTED: usize = 10;
+
+/// How often a test is varied before its tuple is taken to have no new row.
+const TRIES: usize = 50;
 
 /// The rows that BEN has seen.
 #[derive(Default)]
@@ -26,13 +28,15 @@ pub(super) fn rank(study: &mut Study, cases: &[&Trial]) -> Asked<Vec<Schema>> {
         passing: rows(|case| case.judgement == Judgement::Pass),
         failing: rows(|case| case.failing().is_some()),
     };
-    let (levels, mut unexplained) = (study.known.model.levels(), suite.failing.clone());
+    let levels = study.known.model.levels();
+    let mut unexplained = suite.failing.clone();
     let layer = Layer::new(
         (0..levels.len()).collect(),
         study.known.model.strength.min(levels.len()),
         &levels,
     );
-    let (mut suspicious, rng) = (suite.suspicious(&layer), &mut Rng::new(0));
+    let mut suspicious = suite.suspicious(&layer);
+    let rng = &mut Rng::new(0);
     loop {
         let suspicion = suite.suspicion(&levels, &suspicious);
         suspicious = suite.ranked(suspicious, &suspicion);
@@ -62,12 +66,13 @@ pub(super) fn rank(study: &mut Study, cases: &[&Trial]) -> Asked<Vec<Schema>> {
     for tuple in &suspicious {
         if unexplained.iter().any(|row| tuple.is_in(row)) {
             // A part stands for the tuple when no row that has the part has passed.
-            let shorten = |tuple: Schema, choice: &Choice| {
-                Some(tuple.without(choice.factor))
-                    .filter(|part| !suite.passing.iter().any(|row| part.is_in(row)))
-                    .unwrap_or(tuple)
-            };
-            let shortest = tuple.choices().iter().fold(tuple.clone(), shorten);
+            let mut shortest = tuple.clone();
+            for choice in tuple.choices() {
+                let part = shortest.without(choice.factor);
+                if !suite.passing.iter().any(|row| part.is_in(row)) {
+                    shortest = part;
+                }
+            }
             unexplained.retain(|row| !shortest.is_in(row));
             found.push(shortest);
         }
@@ -77,10 +82,8 @@ pub(super) fn rank(study: &mut Study, cases: &[&Trial]) -> Asked<Vec<Schema>> {
 
 impl Suite {
     fn suspicious(&self, layer: &Layer) -> Vec<Schema> {
-        let (mut passed, mut failed, scratch) =
-            (Bits::new(layer.size), Bits::new(layer.size), &mut Scratch::default());
-        self.passing.iter().for_each(|row| passed.insert_all(layer.tuples(row, scratch)));
-        self.failing.iter().for_each(|row| failed.insert_all(layer.tuples(row, scratch)));
+        let mut passed = layer.tuples_in(&self.passing);
+        let failed = layer.tuples_in(&self.failing);
         for (passed, failed) in passed.words.iter_mut().zip(&failed.words) {
             *passed |= !failed;
         }
@@ -96,15 +99,15 @@ impl Suite {
     /// the suspicious tuples.
     fn suspicion(&self, levels: &[usize], suspicious: &[Schema]) -> Vec<Vec<f64>> {
         let mut in_tuples: Vec<Vec<usize>> = levels.iter().map(|&count| vec![0; count]).collect();
-        suspicious
-            .iter()
-            .flat_map(Schema::choices)
-            .for_each(|choice| in_tuples[choice.factor][usize::from(choice.value)] += 1);
+        for choice in suspicious.iter().flat_map(Schema::choices) {
+            in_tuples[choice.factor][usize::from(choice.value)] += 1;
+        }
         let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
         let of_value = |factor: usize, value: usize| {
             let count =
                 |rows: &[Row]| rows.iter().filter(|row| usize::from(row[factor]) == value).count();
-            let (failing, passing) = (count(&self.failing), count(&self.passing));
+            let failing = count(&self.failing);
+            let passing = count(&self.passing);
             (share(failing, self.failing.len())
                 + share(failing, failing + passing)
                 + share(in_tuples[factor][value], suspicious.len()))
@@ -161,15 +164,16 @@ impl Suite {
             (0..values.len()).min_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(0)
                 as ValueId
         };
-        let (mut preferred, mut own_dice): (Row, _) =
-            (suspicion.iter().map(least).collect(), Rng::new(rng.word()));
-        for _ in 0..50 {
+        let mut preferred: Row = suspicion.iter().map(least).collect();
+        // However many tries this takes, the next tuple gets the same random numbers.
+        let mut own_rng = Rng::new(rng.word());
+        for _ in 0..TRIES {
             let row = study.space.solver.nearest(&preferred, tuple.choices())?;
             if !self.passing.contains(&row) && !self.failing.contains(&row) {
                 return Some(row);
             }
-            let factor = own_dice.below(preferred.len());
-            preferred[factor] = own_dice.below(suspicion[factor].len()) as ValueId;
+            let factor = own_rng.below(preferred.len());
+            preferred[factor] = own_rng.below(suspicion[factor].len()) as ValueId;
         }
         None
     }

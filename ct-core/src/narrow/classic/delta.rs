@@ -17,14 +17,16 @@ fn without(changes: &[FactorId], part: &[FactorId]) -> Vec<FactorId> {
 
 /// Failing changes from which no single one can be left out.
 pub(super) fn ddmin(study: &mut Study) -> Asked<Vec<FactorId>> {
-    let (mut changes, mut count) = (study.changes(), 2);
+    let mut changes = study.changes();
+    let mut count = 2;
     'reduced: while changes.len() > 1 {
         let subsets = split(&changes, count).map(|part| (part.to_vec(), 2));
         let complements =
             split(&changes, count).map(|part| (without(&changes, part), (count - 1).max(2)));
         for (fewer, next_count) in subsets.chain(complements).collect::<Vec<_>>() {
             if study.apply(&fewer)? == Answer::Fail {
-                (count, changes) = (next_count.min(fewer.len()), fewer);
+                count = next_count.min(fewer.len());
+                changes = fewer;
                 continue 'reduced;
             }
         }
@@ -73,7 +75,8 @@ fn search(
             return search(study, part, held, 2);
         }
     }
-    let (mut fewer, mut more_held) = (changes.to_vec(), held.to_vec());
+    let mut fewer = changes.to_vec();
+    let mut more_held = held.to_vec();
     for (part, answer) in parts.iter().zip(answers) {
         let rest = without(changes, part);
         match (answer, study.apply(&[&rest, held].concat())?) {
@@ -87,7 +90,9 @@ fn search(
             (_, Answer::Fail) => fewer = without(&fewer, part),
             _ => {}
         }
-        more_held.extend(part.iter().filter(|_| answer == Answer::Pass));
+        if answer == Answer::Pass {
+            more_held.extend(part);
+        }
     }
     if count < changes.len() {
         search(study, &fewer, &more_held, fewer.len().min(2 * count))

@@ -23,9 +23,12 @@ fn within(study: &mut Study, factors: &[FactorId]) -> Asked<Vec<Vec<FactorId>>> 
     }
     let (left, right) = factors.split_at(factors.len() / 2);
     let mut faults = [within(study, left)?, within(study, right)?].concat();
-    let (left, right) = (harmless_sets(left, &faults), harmless_sets(right, &faults));
-    for (left, right) in left.iter().flat_map(|left| right.iter().map(move |right| (left, right))) {
-        faults.extend(across(study, left, right)?);
+    let left_sets = harmless_sets(left, &faults);
+    let right_sets = harmless_sets(right, &faults);
+    for left in &left_sets {
+        for right in &right_sets {
+            faults.extend(across(study, left, right)?);
+        }
     }
     Ok(faults)
 }

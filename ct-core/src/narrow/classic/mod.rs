@@ -8,9 +8,10 @@ mod delta;
 mod ela;
 mod one_by_one;
 
-use super::evidence::{Judgement, SKIP, Signature, Trial};
-use super::theory::Hypothesis;
-use super::{Knowledge, Strategy};
+use super::knowledge::Knowledge;
+use super::options::Strategy;
+use super::theory::{Hypothesis, Theory};
+use super::trial::{Judgement, SKIP, Signature, Trial};
 use crate::{FactorId, Row, Schema, ValueId};
 
 /// A result, or the rows that must be run before there can be one.
@@ -56,7 +57,9 @@ impl Study<'_> {
     /// Runs the passing row with the failing row's values for `changes`.
     fn apply(&mut self, changes: &[FactorId]) -> Asked<Answer> {
         let mut row = self.passing.clone();
-        changes.iter().for_each(|&factor| row[factor] = self.failing[factor]);
+        for &factor in changes {
+            row[factor] = self.failing[factor];
+        }
         self.run(row)
     }
 
@@ -69,7 +72,8 @@ impl Study<'_> {
 
     /// The next value of `factor` that keeps `row` valid, or else simply the next.
     fn other_value(&mut self, row: &[ValueId], factor: FactorId) -> ValueId {
-        let (count, mut row) = (self.known.model.factors[factor].values.len(), row.to_vec());
+        let count = self.known.levels[factor];
+        let mut row = row.to_vec();
         let next = |step: usize| ((usize::from(self.failing[factor]) + step) % count) as ValueId;
         let is_valid = |&value: &ValueId| {
             row[factor] = value;
@@ -79,24 +83,26 @@ impl Study<'_> {
     }
 }
 
-/// What `strategy` finds, less whatever a passing row contradicts, and the rows that it needs next.
-pub(super) fn run(strategy: Strategy, known: &Knowledge) -> (Vec<Hypothesis>, Vec<Row>) {
-    let trials = &known.evidence.trials;
-    let cases: Vec<&Trial> = trials.iter().filter(|trial| trial.case.is_some()).collect();
+/// Makes what `strategy` finds the theory, less whatever a passing row contradicts. Returns the rows
+/// that it needs next.
+pub(super) fn run(strategy: Strategy, known: &mut Knowledge) -> Vec<Row> {
+    let cases = known.evidence.trials_where(&|trial| trial.case.is_some());
     let mut answers = Vec::new();
     let needed = find(strategy, known, &cases, &mut answers).err().unwrap_or_default();
     answers.sort();
     answers.dedup();
-    let hypothesis = |schema: Schema| {
-        let signature =
-            trials.iter().filter(|trial| schema.is_in(&trial.row)).find_map(Trial::failing)?;
-        (!known.evidence.clears(&schema)).then(|| Hypothesis {
-            schema,
-            signatures: vec![signature],
-            is_guess: false,
-        })
-    };
-    (answers.into_iter().filter_map(hypothesis).collect(), needed)
+    let mut theory = Theory::empty(&known.evidence);
+    for schema in answers {
+        let cube = known.cube_of(&schema);
+        let trials = known.evidence.trials_where(&|trial| cube.contains(&trial.row));
+        if let Some(signature) = trials.into_iter().find_map(Trial::failing)
+            && !known.evidence.clears(&cube)
+        {
+            theory.push(Hypothesis::new(cube, signature), &known.evidence);
+        }
+    }
+    known.theory = theory;
+    needed
 }
 
 fn find(
@@ -129,7 +135,8 @@ fn find(
             Strategy::DdPlus => vec![delta::dd_plus(&mut study)?],
             Strategy::Ela => ela::locate(&mut study)?,
             Strategy::Ben => {
-                return ben::rank(&mut study, cases).map(|found| answers.extend(found));
+                answers.append(&mut ben::rank(&mut study, cases)?);
+                return Ok(());
             }
             Strategy::Posterior => unreachable!("it is no classic"),
         };

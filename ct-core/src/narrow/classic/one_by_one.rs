@@ -17,10 +17,12 @@ impl Study<'_> {
 
 /// The factors whose change alone ends the failure. It takes k runs.
 pub(super) fn ofot(study: &mut Study) -> Asked<Vec<FactorId>> {
-    let (mut needed, mut unrun) = (Vec::new(), Vec::new());
+    let mut needed = Vec::new();
+    let mut unrun = Vec::new();
     for factor in 0..study.failing.len() {
         match study.survives(&[factor]) {
-            Ok(survives) => needed.extend((!survives).then_some(factor)),
+            Ok(true) => {}
+            Ok(false) => needed.push(factor),
             Err(rows) => unrun.extend(rows),
         }
     }
@@ -29,7 +31,8 @@ pub(super) fn ofot(study: &mut Study) -> Asked<Vec<FactorId>> {
 
 /// Like [`ofot`], but harmless changes are kept, which breaks a second cause in the row.
 pub(super) fn fic(study: &mut Study) -> Asked<Vec<FactorId>> {
-    let (mut free, mut fixed) = (Vec::new(), Vec::new());
+    let mut free = Vec::new();
+    let mut fixed = Vec::new();
     for factor in 0..study.failing.len() {
         free.push(factor);
         if !study.survives(&free)? {
@@ -41,7 +44,8 @@ pub(super) fn fic(study: &mut Study) -> Asked<Vec<FactorId>> {
 
 /// Finds each needed factor by bisection, in at most d(⌈log₂ k⌉ + 1) + 1 runs for degree d.
 pub(super) fn fic_bs(study: &mut Study) -> Asked<Vec<FactorId>> {
-    let (mut free, mut fixed) = (Vec::new(), Vec::new());
+    let mut free = Vec::new();
+    let mut fixed = Vec::new();
     loop {
         let undecided: Vec<FactorId> = (0..study.failing.len())
             .filter(|id| !free.contains(id) && !fixed.contains(id))
