@@ -34,6 +34,7 @@ impl NarrowArgs {
     /// The same, for the engine.
     pub(crate) fn options(&self, seed: u64) -> Options {
         Options {
+            trusts_new_rows: false,
             level: self.narrow,
             flaky: self.flaky,
             reruns: self.reruns,

@@ -1,4 +1,4 @@
-//! The default strategy: explain every failure, then work through an agenda of checks.
+//! The default strategy: explain every failure, then work through the [`tasks`].
 //!
 //! Any change to the hypotheses starts the agenda afresh. That costs no reruns, since each task
 //! asks only for what the evidence still lacks.
@@ -9,10 +9,10 @@ use super::inside::{self, Depth, Host, Scope};
 use super::knowledge::Knowledge;
 use super::locate::{self, Concern, Search, Step};
 use super::options::Level;
-use super::outside::{self, Reach};
 use super::sweep::Sweep;
+use super::tasks::{self, Duty, Task};
 use super::theory::Hypothesis;
-use super::{equivalents, exhaust, fit, pending, repeats};
+use super::{equivalents, exhaust, fit, outside, pending, repeats};
 use crate::rng::Rng;
 use crate::tuples::Requirements;
 use crate::{Row, ValueId};
@@ -26,54 +26,10 @@ const SEARCH_FOR_A_PASS: usize = 16;
 /// The same, if rows fail in several ways. That suggests several bugs, and room between them.
 const LONG_SEARCH_FOR_A_PASS: usize = 48;
 
-/// So many causes that were refuted, or that are beyond one for each failure, suggest that the test is
-/// random. Rows are then repeated even at `normal`.
-const SURPRISES_BEFORE_REPEATS: usize = 6;
-
-/// How many failing cases have their pending schemas settled.
-const CASES_SETTLED: usize = 12;
-
 /// A row to run, and the level that wants it.
 pub(super) struct Wanted {
     pub(super) row: Row,
     pub(super) level: Level,
-}
-
-/// One item of the agenda.
-#[derive(Clone)]
-enum Task {
-    /// Do this for the hypothesis at a position.
-    For(usize, Duty),
-    /// Cover what lies outside the hypotheses, in this part of the requirements.
-    Outside(usize, Reach),
-    /// Find what the unresolved rows have in common, so as to work around it.
-    LearnSkips,
-    /// Settle the pending schemas of this failing row.
-    Settle(Row),
-    /// Run the small cubes whole.
-    Exhaust,
-    /// Look for a row that passes, after so many tries.
-    SeekPass(usize),
-    /// Go on with a sweep, for at most so many rows.
-    Sweep(Box<Sweep>, usize),
-    Rows(Vec<Row>),
-}
-
-/// What is done for each fault.
-#[derive(Clone, Copy)]
-enum Duty {
-    Transplant(Host),
-    Check(Depth, Scope),
-    /// Check it against a few pairs, to catch one that needs `x || y` as well.
-    Probe,
-    /// Try it with one value given up for any other, in a row for each of its values.
-    Neighbours,
-    /// Put it in plainer words, if there are any.
-    Reword,
-    /// Repeat the runs on which it rests, where one run is not to be trusted.
-    Verify,
-    /// Repeat enough runs to rule out chance.
-    Repeat,
 }
 
 /// What came of one step of a task.
@@ -85,6 +41,14 @@ enum Progress {
     RunThen(Row, Task),
     /// It needs the outcomes that are still to come.
     Wait(Task),
+}
+
+/// What came of one step towards a cause for every failure.
+enum Explaining {
+    Needs(Row),
+    Advanced,
+    /// It needs the outcomes that are still to come, or has no room for more causes.
+    Blocked,
 }
 
 /// The state of the default strategy, beyond what is known.
@@ -125,10 +89,11 @@ impl Agenda {
     ) -> Option<Wanted> {
         while !known.space.solver.budget.is_spent() {
             if self.needs_fitting {
-                if let Some(row) = self.explain(known, running)? {
-                    return Some(Wanted { row, level: Level::Check });
+                match self.explain(known, running) {
+                    Explaining::Needs(row) => return Some(Wanted { row, level: Level::Check }),
+                    Explaining::Advanced => continue,
+                    Explaining::Blocked => return None,
                 }
-                continue;
             }
             let mut tasks = self.tasks.take().unwrap_or_else(|| self.draw_up(known, level));
             let next = tasks.pop_front();
@@ -166,24 +131,25 @@ impl Agenda {
         }
     }
 
-    /// Takes a step towards a cause for every failure, which may need a row. `None` means to wait,
-    /// or that there is no room for more causes.
-    fn explain(&mut self, known: &mut Knowledge, running: &[Row]) -> Option<Option<Row>> {
+    fn explain(&mut self, known: &mut Knowledge, running: &[Row]) -> Explaining {
         self.regrow(known);
         let open = locate::open_rows(known, Concern::Failures);
         if open.is_empty() {
             self.needs_fitting = false;
-            return Some(None);
+            return Explaining::Advanced;
         }
-        let mut reproductions = repeats::reproductions(known).into_iter();
-        if reproductions.len() > 0 {
-            return reproductions.find(|row| !running.contains(row)).map(Some);
+        let reproductions = repeats::reproductions(known);
+        if !reproductions.is_empty() {
+            let row = reproductions.into_iter().find(|row| !running.contains(row));
+            return row.map_or(Explaining::Blocked, Explaining::Needs);
         }
         if fit::is_full(known) {
-            return None;
+            return Explaining::Blocked;
         }
-        let step = Search::new(known, &open).step(running, &mut self.rng)?;
-        Some(self.follow(known, step))
+        let Some(step) = Search::new(known, &open).step(running, &mut self.rng) else {
+            return Explaining::Blocked;
+        };
+        self.follow(known, step).map_or(Explaining::Advanced, Explaining::Needs)
     }
 
     fn follow(&mut self, known: &mut Knowledge, step: Step) -> Option<Row> {
@@ -200,66 +166,12 @@ impl Agenda {
     }
 
     fn draw_up(&mut self, known: &Knowledge, level: Level) -> VecDeque<(Level, Task)> {
-        let evidence = &known.evidence;
-        if self.requirements.is_none() && evidence.trials.iter().any(|trial| !trial.is_passing()) {
+        let mut trials = known.evidence.trials.iter();
+        if self.requirements.is_none() && trials.any(|trial| !trial.is_passing()) {
             self.requirements = Requirements::new(&known.model, &known.space).ok();
         }
         let parts = self.requirements.as_ref().map_or(0, |requirements| requirements.parts.len());
-        let outside = |reach| (0..parts).map(|part| Task::Outside(part, reach)).collect();
-        let each = |duty| {
-            let positions = known.theory.hypotheses().iter().enumerate();
-            let faults = positions.filter(|(_, hypothesis)| hypothesis.is_fault());
-            faults.map(|(at, _)| Task::For(at, duty)).collect()
-        };
-        let mut seek_pass = Vec::new();
-        if known.theory.faults().iter().any(|fault| fault.cube.sides().is_empty()) {
-            seek_pass.push(Task::SeekPass(0));
-        }
-        let faults = known.theory.faults();
-        let surplus = (faults.len() + 1).saturating_sub(evidence.signature_count());
-        let is_erratic = self.refutations + surplus >= SURPRISES_BEFORE_REPEATS;
-        let early_repeats = if is_erratic { each(Duty::Repeat) } else { Vec::new() };
-        let failing_cases = evidence.trials_where(&|t| t.case.is_some() && t.failing().is_some());
-        let settle = failing_cases.iter().take(CASES_SETTLED).map(|t| Task::Settle(t.row.clone()));
-
-        // Each step comes before those whose tuples its rows also cover.
-        let steps: Vec<(Level, Vec<Task>)> = vec![
-            (Level::Normal, early_repeats),
-            (Level::Normal, each(Duty::Transplant(Host::FirstValues))),
-            (Level::Normal, each(Duty::Transplant(Host::NearLongerCauses))),
-            (Level::Check, each(Duty::Check(Depth::Values, Scope::Alone))),
-            (Level::Check, each(Duty::Verify)),
-            (Level::Check, seek_pass),
-            (Level::Normal, outside(Reach::Near)),
-            (Level::Normal, each(Duty::Check(Depth::Sets, Scope::Alone))),
-            (Level::Normal, each(Duty::Check(Depth::Corners, Scope::Alone))),
-            (Level::Normal, each(Duty::Probe)),
-            (Level::Normal, each(Duty::Neighbours)),
-            (Level::Normal, each(Duty::Check(Depth::Values, Scope::Family))),
-            (Level::Check, each(Duty::Reword)),
-            (Level::Check, each(Duty::Check(Depth::Values, Scope::Whole))),
-            (Level::Check, vec![Task::LearnSkips]),
-            (Level::Thorough, each(Duty::Repeat)),
-            (Level::Thorough, each(Duty::Transplant(Host::LeastValues))),
-            (Level::Thorough, each(Duty::Transplant(Host::GreatestValues))),
-            (Level::Thorough, each(Duty::Check(Depth::Corners, Scope::Whole))),
-            (Level::Thorough, settle.collect()),
-            (Level::Thorough, outside(Reach::Far)),
-            (Level::Thorough, each(Duty::Check(Depth::Pairs, Scope::Alone))),
-            (Level::Thorough, each(Duty::Check(Depth::Pairs, Scope::Family))),
-            (Level::Thorough, each(Duty::Check(Depth::Pairs, Scope::Whole))),
-            (Level::Thorough, each(Duty::Check(Depth::Triples, Scope::Alone))),
-            (Level::Thorough, vec![Task::Exhaust]),
-            (Level::Thorough, each(Duty::Repeat)),
-            (Level::Thorough, vec![Task::LearnSkips]),
-        ];
-        let mut agenda = VecDeque::new();
-        for (wanted_by, tasks) in steps {
-            if wanted_by <= level {
-                agenda.extend(tasks.into_iter().map(|task| (wanted_by, task)));
-            }
-        }
-        agenda
+        tasks::draw_up(known, level, parts, self.refutations)
     }
 
     /// Does one step of `task`.

@@ -5,6 +5,7 @@
 //! *controls*: new rows that are as like a passing case as can be.
 
 use super::knowledge::Knowledge;
+use super::options::Options;
 use super::theory::Hypothesis;
 use super::trial::Trial;
 use crate::model::Cube;
@@ -36,9 +37,10 @@ pub(super) enum Worth {
     Nothing,
 }
 
-pub(super) fn worth_of_reruns(known: &Knowledge, running: &[Row]) -> Worth {
+pub(super) fn worth_of_reruns(known: &Knowledge, options: &Options, running: &[Row]) -> Worth {
     let evidence = &known.evidence;
-    if evidence.trials.iter().rev().any(|trial| trial.case.is_none() && trial.passes > 0) {
+    let is_new_pass = |trial: &Trial| trial.case.is_none() && trial.passes > 0;
+    if options.trusts_new_rows || evidence.trials.iter().rev().any(is_new_pass) {
         return Worth::Evidence;
     }
     let failures = evidence.trials_where(&|trial| trial.case.is_none() && trial.failures > 0).len();

@@ -36,7 +36,7 @@ pub(super) fn diagnose(
     let is_narrowed = options.level > Level::Off;
     let is_classic = options.strategy != Strategy::Posterior;
     let unsteady: Vec<Unsteady> = known.evidence.trials.iter().filter_map(unsteady).collect();
-    let worth = control::worth_of_reruns(&known, &[]);
+    let worth = control::worth_of_reruns(&known, options, &[]);
     let only_cases_pass = worth == Worth::Nothing && !is_classic;
     let has_flaked = known.evidence.flaky_rows > 0 && !options.flaky;
     if only_cases_pass {

@@ -136,6 +136,7 @@ fn replace_relatives(known: &mut Knowledge, fault: &Hypothesis, cubes: Vec<Cube>
     tidy(known);
 }
 
+/// Removes what the hypotheses say twice.
 pub(super) fn tidy(known: &mut Knowledge) {
     drop_needless(known);
     trim_all(known);

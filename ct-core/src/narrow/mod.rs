@@ -23,7 +23,7 @@
 //! ```
 //!
 //! `evidence` logs the runs, and `theory` holds the cubes. `locate` finds which factors matter, by the
-//! `posterior`, and `fit` which of their values. The `agenda` orders the checks, and `diagnose` says
+//! `posterior`, and `fit` which of their values. The `agenda` works through the checks in `tasks`, and `diagnose` says
 //! what they showed.
 
 mod agenda;
@@ -50,6 +50,7 @@ mod repeats;
 mod split;
 mod sweep;
 mod table;
+mod tasks;
 mod theory;
 mod trial;
 
@@ -152,7 +153,7 @@ impl Narrowing {
         }
         // Growing first keeps a failure beside a cause from looking like one that has none.
         self.agenda.regrow(&mut self.known);
-        let control = match control::worth_of_reruns(&self.known, &self.running) {
+        let control = match control::worth_of_reruns(&self.known, &self.options, &self.running) {
             Worth::Nothing => return None,
             Worth::Doubted(control) => return Some(needed(control)),
             Worth::Unproven(control) if self.options.level > Level::Check => control,

@@ -33,6 +33,10 @@ pub struct Options {
     pub level: Level,
     /// Repeat runs before believing them.
     pub flaky: bool,
+    /// Take it that rows beyond the cases can pass. Otherwise, if they all fail, that is put down to
+    /// something that only the cases have, such as snapshots. Set it if you run rows of your own
+    /// choosing that are meant to fail.
+    pub trusts_new_rows: bool,
     /// The most reruns to ask for.
     pub reruns: usize,
     /// Seeds the choice of reruns.
@@ -46,6 +50,7 @@ impl Default for Options {
         Self {
             level: Level::Normal,
             flaky: false,
+            trusts_new_rows: false,
             reruns: 1_000,
             seed: 0,
             strategy: Strategy::Posterior,

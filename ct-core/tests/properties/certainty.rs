@@ -140,3 +140,20 @@ fn a_cause_with_a_stray_pass_is_not_proven() {
     let (diagnosis, _) = narrow(&model, Options { flaky: true, ..thorough(0) }, 1, test);
     assert_eq!((schemas(&diagnosis), claims(&diagnosis)), (vec![Schema::new([(0, 0)])], 0));
 }
+
+#[test]
+fn rows_that_a_caller_chose_to_fail_are_evidence_if_it_says_so() {
+    let model = Model::with_levels(&[4; 5]);
+    let fails = |row: &Row| row[0] == 1 && row[1] != 0 && row[2] != 0 || row[3] == 2 && row[4] == 2;
+    for trusts_new_rows in [false, true] {
+        let mut narrowing =
+            Narrowing::new(&model, Options { trusts_new_rows, ..thorough(0) }).unwrap();
+        for row in Generator::default().generate(&model).unwrap().rows {
+            narrowing.tell(&row, fails_if(fails(&row)), Run::Case);
+        }
+        for row in valid_rows(&model).iter().filter(|row| fails(row)).take(20) {
+            narrowing.tell(row, fails_if(true), Run::Rerun);
+        }
+        assert_eq!(narrowing.diagnosis().only_cases_pass, !trusts_new_rows);
+    }
+}

@@ -74,7 +74,9 @@ impl<'a> Survey<'a> {
     }
 
     fn options(&self) -> Options {
-        self.setting.args.narrow.options(self.setting.args.array.seed)
+        let options = self.setting.args.narrow.options(self.setting.args.array.seed);
+        // The guesses may well all fail.
+        Options { trusts_new_rows: true, ..options }
     }
 
     fn driver(&self) -> Result<Driver<'a, Error>> {
