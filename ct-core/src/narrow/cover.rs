@@ -57,7 +57,11 @@ impl<'k> Bug<'k> {
             for trial in failing {
                 side.insert(trial.row[factor]);
             }
-            let may_matter = declared.only_if.is_none() && !known.values_outside(&side).is_empty();
+            // A few rows lack some value of nearly every factor, and that means nothing.
+            let share = side.len() as f64 / (side.len() + known.values_outside(&side).len()) as f64;
+            let chance = share.powf(failing.len() as f64);
+            let may_matter =
+                declared.only_if.is_none() && chance * (known.levels.len() as f64) < 1.0;
             if may_matter || factors.contains(&factor) {
                 envelope = envelope.with(side);
             }
