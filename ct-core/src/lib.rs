@@ -178,6 +178,11 @@
 //! [`unsteady`](Diagnosis::unsteady) for rows that both passed and failed. Report a row that could
 //! not be run as [`Outcome::Unresolved`], and narrowing works around it.
 //!
+//! # Exploring
+//!
+//! An array meets a cause of more than `t` values only by luck. If rows are cheap, run
+//! [`FurtherRows`] after it, and tell them to narrowing as [`Run::Explored`].
+//!
 //! # History
 //!
 //! What failed last time is the likeliest to fail next time. A [`History`] learns from each run, and
@@ -230,6 +235,7 @@ mod tuples;
 
 mod order;
 
+mod explore;
 mod generate;
 mod narrow;
 
@@ -238,6 +244,7 @@ pub use diagnosis::{
     Unexplained, Unsteady,
 };
 pub use error::Error;
+pub use explore::FurtherRows;
 pub use generate::{Array, Generator, Inseparable, MAX_ROWS, Purpose};
 pub use model::{
     Choice, Condition, Factor, FactorId, Group, MAX_FACTORS, MAX_STRENGTH, MAX_VALUES, Model, Node,

@@ -29,8 +29,8 @@ pub mod toolchain;
 pub use file::replace_file;
 #[cfg(feature = "history")]
 pub use history_file::HistoryFile;
-pub use report::{Counts, Entry, Findings, Report, Style, Wording};
-#[cfg(feature = "commands")]
-pub use rerun::OnFailure;
+pub use report::{Counts, Entry, Findings, Reach, Report, Style, Wording, count};
 pub use rerun::{Attempt, Driver, Extent, Job, Observer, System, TimeLimits};
+#[cfg(feature = "commands")]
+pub use rerun::{Exploration, OnFailure};
 pub use run_log::{Record, RunLog};

@@ -11,16 +11,16 @@ pub struct Record {
     pub row: Row,
     /// What it showed.
     pub outcome: Outcome,
-    /// Whether it was a case or a rerun.
+    /// Why it was run.
     pub run: Run,
     /// How long it took. A results table does not say.
     pub elapsed: Option<Duration>,
 }
 
 impl Record {
-    /// Whether it was planned, and not asked for by narrowing.
+    /// Whether it was planned.
     pub fn is_case(&self) -> bool {
-        self.run != Run::Rerun
+        self.run.is_case()
     }
 
     /// Whether its outcome is a failure.
@@ -47,6 +47,11 @@ impl RunLog {
     /// The runs that were planned.
     pub fn cases(&self) -> impl Iterator<Item = &Record> {
         self.0.iter().filter(|record| record.is_case())
+    }
+
+    /// The runs for which there was time to spare.
+    pub fn explored(&self) -> impl Iterator<Item = &Record> {
+        self.0.iter().filter(|record| record.run.is_explored())
     }
 
     /// The rows that passed or failed. Only those cover anything.

@@ -9,6 +9,8 @@ use std::time::SystemTime;
 use ct_core::Level;
 use ct_driver::test_binary::Role;
 
+use crate::suite::Explore;
+
 pub(crate) struct Launch {
     /// The arguments, with the program first.
     pub(crate) arguments: Vec<String>,
@@ -101,6 +103,12 @@ impl Launch {
         line.contains("--format=json") || line.contains("--format=junit")
     }
 
+    /// Whether the harness was asked to print little.
+    pub(crate) fn is_quiet(&self) -> bool {
+        let has_terse_format = self.command_line().flags.join("=").contains("--format=terse");
+        has_terse_format || self.has_flag("-q") || self.has_flag("--quiet")
+    }
+
     /// Whether it was started for one test alone, as nextest and editors do.
     pub(crate) fn is_for_one_test(&self) -> bool {
         self.has_flag("--exact") && self.command_line().filters.len() == 1
@@ -109,6 +117,25 @@ impl Launch {
     /// The id of the nextest run that started it. What a test spawns inherits only the variable.
     pub(crate) fn nextest_run(&self) -> Option<String> {
         self.variable("NEXTEST_RUN_ID").filter(|_| self.has_flag("--exact"))
+    }
+
+    /// Why one of ct's variables cannot be understood, if so.
+    pub(crate) fn check_variables(&self) -> Result<(), String> {
+        self.narrowing_level()?;
+        self.exploring()?;
+        Ok(())
+    }
+
+    /// What `CT_EXPLORE` asks for, or why it cannot be understood.
+    pub(crate) fn exploring(&self) -> Result<Option<Explore>, String> {
+        let Some(text) = self.variable("CT_EXPLORE") else { return Ok(None) };
+        match ct_text::parse_duration(&text) {
+            Ok(time) => Ok(Some(Explore::For(time))),
+            Err(_) if text == "off" => Ok(Some(Explore::Off)),
+            Err(_) => {
+                Err(format!("CT_EXPLORE: expected `off` or a time such as `60s`, found `{text}`"))
+            }
+        }
     }
 
     /// What `CT_NARROW` asks for, or why it cannot be understood.

@@ -25,6 +25,7 @@ mod body;
 mod case;
 mod child;
 mod conclusion;
+mod explore;
 mod folder;
 mod harness;
 mod launch;
@@ -69,6 +70,7 @@ pub use ct_macros::Values;
 /// | `serial` | The cases never overlap, even across processes |
 /// | `flaky` | Repeat runs before believing them |
 /// | `narrow(off)`, `narrow(normal)`, `reruns(400)` | Less narrowing |
+/// | `explore("5s")`, `explore(off)` | More time for rows beyond the cases; none of them |
 /// | `seed(7)`, `effort(10)` | Another array; more search for a smaller one |
 ///
 /// Other attributes, such as `#[tokio::test]` and `#[should_panic]`, go below this one.
@@ -134,7 +136,7 @@ pub mod __private {
     pub use crate::body::{
         AnyResult, AnyValue, Inside, Message, Returned, Value, as_result, assume, misread,
     };
-    pub use crate::suite::{Body, Case, Origin, Registration, Settings, Suite, Wrapper};
+    pub use crate::suite::{Body, Case, Explore, Origin, Registration, Settings, Suite, Wrapper};
 
     /// The value of a `flags[..]` parameter.
     pub fn collect_flags<Flags: FromIterator<Flag>, Flag, const N: usize>(

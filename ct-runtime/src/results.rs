@@ -1,6 +1,7 @@
 //! All that is known of one function in this run of the tests.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use ct_core::Outcome;
 use ct_driver::{Record, RunLog};
@@ -16,11 +17,38 @@ pub(crate) struct Results {
     pub(crate) reported: Vec<String>,
     /// Whether some case is known not to be skipped, although that run of it is not in the log.
     pub(crate) is_testable: bool,
+    /// Whether the function's test `explore` is among those that are run.
+    pub(crate) is_to_be_explored: bool,
+    /// How many runs exploring has made that are not in the log.
+    pub(crate) unlogged: usize,
 }
 
 impl Results {
+    /// Whether a case has failed.
     pub(crate) fn has_failed(&self) -> bool {
         !self.complaints.is_empty() || self.log.cases().any(Record::has_failed)
+    }
+
+    /// Whether a row has failed that no failing case led to.
+    pub(crate) fn has_further_failure(&self) -> bool {
+        let has_any_failure = self.log.records().iter().any(Record::has_failed);
+        self.log.explored().any(Record::has_failed) || (has_any_failure && !self.has_failed())
+    }
+
+    /// Whether there is nothing to narrow or to report.
+    pub(crate) fn is_clean(&self) -> bool {
+        !self.has_failed() && !self.has_further_failure() && !self.has_skipped()
+    }
+
+    /// What a case takes on average, if any has run.
+    pub(crate) fn time_per_case(&self) -> Option<Duration> {
+        let mut total = Duration::ZERO;
+        let mut count = 0;
+        for case in self.log.cases() {
+            total += case.elapsed.unwrap_or_default();
+            count += 1;
+        }
+        total.checked_div(count)
     }
 
     pub(crate) fn has_skipped(&self) -> bool {
@@ -43,5 +71,6 @@ impl Results {
         self.complaints.extend(other.complaints);
         self.reported.extend(other.reported);
         self.is_testable |= other.is_testable;
+        self.unlogged += other.unlogged;
     }
 }

@@ -6,6 +6,7 @@ use ct_core::Level;
 use ct_driver::Record;
 
 use crate::conclusion::{self, Ending, Narrower};
+use crate::explore::Budget;
 use crate::harness::Harness;
 use crate::launch::LAUNCH;
 use crate::results::Results;
@@ -36,35 +37,48 @@ pub(crate) fn take_all() -> Vec<(&'static Suite, Results)> {
     std::mem::take(&mut *functions())
 }
 
-/// Narrows and reports the cases in `results`, if there is anything to say, and adds the reruns.
-pub(crate) fn conclude(suite: &'static Suite, results: &mut Results, harness: Harness) -> Ending {
+/// Keeps a share of `budget` for each function of which a case has run.
+#[cfg(feature = "runner")]
+pub(crate) fn reserve_for_all(budget: &mut Budget) {
+    for (suite, results) in functions().iter() {
+        budget.reserve(suite, results);
+    }
+}
+
+/// Narrows the cases in `results`, explores within `budget` if that is due, and adds the runs.
+pub(crate) fn conclude(
+    suite: &'static Suite,
+    results: &mut Results,
+    harness: Harness,
+    budget: &mut Budget,
+) -> Ending {
     if let Some(ending) = nextest::conclude(suite, results, harness) {
         return ending;
     }
-    if !results.has_failed() && !results.has_skipped() {
-        if results.is_complete(suite) {
-            conclusion::forget_saved_report(suite);
-        }
+    if results.is_clean() && results.is_complete(suite) {
+        conclusion::forget_saved_report(suite);
+    }
+    if results.is_clean() && !results.is_to_be_explored {
         return Ending::default();
     }
     let model = suite.model();
     let mut narrower = Narrower::new(suite, &model, harness);
     // Whoever asks for one case, as from an editor or under a debugger, wants no other run.
-    let is_one_case = LAUNCH.is_for_one_test();
+    let is_one_case = LAUNCH.is_for_one_test() && !results.is_to_be_explored;
     if is_one_case {
         narrower.options.level = Level::Off;
     }
-    let (mut report, log) = narrower.narrow(narrower.driver(results), results);
-    if is_one_case && results.log.cases().any(Record::has_failed) {
-        report.coverage = None;
-        let command = replay_command::for_all_cases(suite);
-        report
-            .notes
-            .push(format!("only this case was run; to learn the cause, run them all:\n{command}"));
+    let budget = results.is_to_be_explored.then_some(budget);
+    let mut examined = narrower.examine(narrower.driver(results), results, budget);
+    if let Some(report) = &mut examined.report {
+        if is_one_case && results.log.cases().any(Record::has_failed) {
+            report.coverage = None;
+            let command = replay_command::for_all_cases(suite);
+            let note =
+                format!("only this case was run; to learn the cause, run them all:\n{command}");
+            report.notes.push(note);
+        }
+        conclusion::save(suite, report);
     }
-    results.log = log;
-    conclusion::save(suite, &report);
-    let reported = conclusion::print(&report, results);
-    results.reported.extend(reported);
-    Ending::of(&report, results)
+    Ending::new(suite, examined, results)
 }

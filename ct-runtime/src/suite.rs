@@ -77,6 +77,8 @@ pub struct Settings {
     pub serial: bool,
     /// `flaky`.
     pub flaky: bool,
+    /// `explore(..)`.
+    pub explore: Explore,
     /// `narrow(..)`.
     pub level: Level,
     /// `reruns(..)`.
@@ -87,6 +89,17 @@ pub struct Settings {
     pub ignored: bool,
     /// The text that `#[should_panic]` expects, which may be empty.
     pub should_panic: Option<&'static str>,
+}
+
+/// How much is run beyond the cases.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Explore {
+    /// Nothing.
+    Off,
+    /// What nobody will notice. This is the default.
+    Briefly,
+    /// All that fits in this time.
+    For(Duration),
 }
 
 /// A suite's entry in the inventory.

@@ -28,7 +28,7 @@ fn failures_are_narrowed_under_other_attributes_and_options() {
             (&ran.report("capped")["reruns"], &ran.report("capped")["status"]),
             (&1.into(), &"incomplete".into())
         );
-        ran.says("a known bug no longer fails").says("6 ignored").says("ran out of reruns or time");
+        ran.says("a known bug no longer fails").says("7 ignored").says("ran out of reruns or time");
         let ran = project.cargo(&format!("{harness} -- --ignored"));
         project.paste(ran.replay("ignored")).fails();
     }
@@ -80,6 +80,11 @@ fn skipped_rows_are_covered_again_or_their_loss_is_said() {
     project
         .cargo(&format!("{LIBTEST} some"))
         .passes()
+        .says("some: 8 cases passed, and 16 more rows (2 skipped): every combination")
+        .says("some: 1 case was skipped, so 1 of 27 combinations are not covered");
+    project
+        .cargo(&format!("{LIBTEST} some::case"))
+        .passes()
         .says("some: 1 case was skipped, so 3 of 27 combinations are not covered");
     project
         .cargo(&format!("{RUNNER} some"))
@@ -108,7 +113,7 @@ fn snapshots_are_named_by_row_and_reruns_write_none() {
         DEPENDENCIES,
     );
     let count = || std::fs::read_dir(project.folder.join("tests/snapshots")).unwrap().count();
-    project.cargo_with(&[("INSTA_UPDATE", "always")], LIBTEST).passes().says("9 passed");
+    project.cargo_with(&[("INSTA_UPDATE", "always")], LIBTEST).passes().says("10 passed");
     project.cargo(LIBTEST).passes();
     assert_eq!(count(), 9);
     let ran = project.cargo_with(&[("CHANGED", "1"), ("INSTA_UPDATE", "new")], LIBTEST);
@@ -118,7 +123,7 @@ fn snapshots_are_named_by_row_and_reruns_write_none() {
 #[test]
 fn what_only_reruns_fail_of_is_not_blamed_on_values() {
     let project = Project::new("reruns_fail", include_str!("../fixtures/wide.rs"));
-    project.cargo_with(&[("RECORD", "1")], &format!("{LIBTEST} golden")).passes();
+    project.cargo_with(&[("RECORD", "1")], &format!("{LIBTEST} golden::case")).passes();
     let _ = std::fs::remove_file(project.folder.join("lock_2true"));
     let ran = project.cargo(&format!("{LIBTEST} -- golden leaves_a_file"));
 

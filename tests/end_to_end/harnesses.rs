@@ -1,5 +1,7 @@
 //! The runner's command line, and tests that must not vanish under it.
 
+use std::collections::BTreeSet;
+
 use crate::project::{LIBTEST, Project, RUNNER};
 use crate::reports::FAULTS;
 
@@ -15,7 +17,7 @@ fn the_runner_takes_libtests_arguments() {
             .lines()
             .find_map(|line| line.strip_prefix("test result: ")?.split("; finished").next());
         let listed = ran.text.lines().filter(|line| line.ends_with(": test"));
-        (ran.code, counts.map(String::from), listed.map(String::from).collect::<Vec<_>>())
+        (ran.code, counts.map(String::from), listed.map(String::from).collect::<BTreeSet<_>>())
     };
     let lines = [
         "sound constrained",
@@ -90,7 +92,7 @@ fn a_test_that_the_runner_would_drop_is_a_compile_error() {
     }
     let configured_out = format!("{FAULTS}\n#[cfg(false)] #[test] fn gone() {{}}\n{own_main}");
     project.write("tests/own-runner.rs", &configured_out);
-    project.cargo(&format!("{RUNNER} sound")).passes().says("4 passed");
+    project.cargo(&format!("{RUNNER} sound")).passes().says("5 passed");
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn children_run_under_cargos_runner_and_nextests_wrapper() {
     set_runner(&project, "valgrind -q --error-exitcode=9");
     for harness in [LIBTEST, RUNNER] {
         let ran = project.cargo_with(&[("CT_NARROW", "off")], &format!("{harness} reads_freed"));
-        ran.fails().says("Invalid read").says("3 passed; 1 failed").says("exited with status 9");
+        ran.fails().says("Invalid read").says("4 passed; 1 failed").says("exited with status 9");
     }
     if !has_nextest() {
         return;
@@ -62,11 +62,11 @@ fn a_wrapper_that_would_miss_the_children_has_to_be_named() {
     for harness in [LIBTEST, RUNNER] {
         let complains = format!("{harness} complains");
         project.cargo(&complains).fails().says("set CT_RUNNER='sh check.sh' to").says("4 failed");
-        project.cargo_with(&[("CT_RUNNER", "")], &complains).passes().says("4 passed");
+        project.cargo_with(&[("CT_RUNNER", "")], &complains).passes().says("5 passed");
         let ran = project.cargo_with(&[("CT_RUNNER", "sh check.sh")], &complains);
         assert_eq!(ran.causes("complains"), ["crash: a=true b=true"]);
     }
-    project.cargo(&format!("{LIBTEST} shares_its_process")).passes().says("4 passed");
+    project.cargo(&format!("{LIBTEST} shares_its_process")).passes().says("5 passed");
 
     // Repeated, this one would wait for itself.
     set_runner(&project, "flock turn");
@@ -79,10 +79,10 @@ fn a_mere_parent_is_no_reason_to_fail() {
     project.write("check.sh", CHECKER);
     let binary = project.binary("libtest");
     let by_hand = format!("sh check.sh {} complains", binary.display());
-    project.paste(&by_hand).passes().says("4 passed");
+    project.paste(&by_hand).passes().says("5 passed");
     set_runner(&project, "timeout 60");
     for harness in [LIBTEST, RUNNER] {
-        project.cargo(&format!("{harness} complains")).passes().says("4 passed");
+        project.cargo(&format!("{harness} complains")).passes().says("5 passed");
     }
 }
 
@@ -105,6 +105,6 @@ fn a_case_that_cannot_be_isolated_fails_and_does_not_run() {
     let ran = project.paste("trap '' XFSZ; ulimit -f 0; ./copy isolated");
     ran.fails().says("cannot run in a process of its own").says("2 failed");
     let ran = project.run(project.command(&copy).arg("--test-threads=1"));
-    ran.fails().says("removed or rebuilt while it ran").says("1 passed; 2 failed");
+    ran.fails().says("removed or rebuilt while it ran").says("2 passed; 2 failed");
     assert!(!project.folder.join("has_run").exists());
 }

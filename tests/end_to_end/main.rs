@@ -1,6 +1,7 @@
 //! Small crates that depend on `ct-runtime`, built and run as users would.
 
 mod editor;
+mod exploring;
 mod faults;
 mod harnesses;
 #[cfg(target_os = "linux")]

@@ -36,7 +36,7 @@ fn no_partition_hides_that_nothing_was_tested() {
         for number in [1, 2] {
             let run = format!("nextest run --test {target} --partition count:{number}/2");
             project.cargo(&format!("{run} never")).fails().says("never: nothing was tested");
-            project.cargo(&format!("{run} once")).passes().says("2 passed");
+            project.cargo(&format!("{run} once::case")).passes().says("2 passed");
         }
     }
 }

@@ -78,7 +78,7 @@ fn a_row_left_exported_fails_under_its_own_name() {
         fn check(a: u8, b: u8) { assert!(a <= b) }");
     for harness in [LIBTEST, RUNNER] {
         let ran = project.cargo_with(&[("CT_ROW", "check: a=1, b=0")], harness);
-        ran.fails().says("2 passed; 0 failed").says("test check::replay ... FAILED");
+        ran.fails().says("3 passed; 0 failed").says("test check::replay ... FAILED");
     }
 }
 

@@ -97,7 +97,7 @@ fn narrowing_neither_breaks_nor_is_misled_by_tests_that_share_a_file() {
 fn strength_and_seed_variables_take_effect_without_cleaning() {
     let project = Project::new("variables", FAULTS);
     let list = |variables: &[(&str, &str)]| {
-        let ran = project.cargo_with(variables, "test --test libtest -- one_cause --list");
+        let ran = project.cargo_with(variables, "test --test libtest -- one_cause::case --list");
         ran.passes()
             .text
             .lines()

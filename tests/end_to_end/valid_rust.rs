@@ -16,7 +16,7 @@ fn the_verdict_of_another_attribute_is_the_rows() {
     let project = Project::with_dependencies("third_party", source, DEPENDENCIES);
     for harness in harnesses() {
         let ran = project.cargo(harness);
-        ran.fails().says("24 tests");
+        ran.fails().says("30 tests");
         for function in ["expects", "expects_in_a_child", "expects_in_time", "expects_and_returns"]
         {
             assert_eq!(ran.causes(function), ["error: a=true b=true"], "{function}, {harness}");

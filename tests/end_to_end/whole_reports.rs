@@ -1,5 +1,6 @@
 //! Reports, word for word. Their replays are quoted for a POSIX shell.
 
+use crate::exploring::AMPLE;
 use crate::project::{LIBTEST, Project, Ran};
 use crate::reports::FAULTS;
 
@@ -12,7 +13,7 @@ fn reports(ran: &Ran) -> &str {
 #[test]
 fn causes_and_open_failures_read_as_pinned() {
     let project = Project::new("pinned", FAULTS);
-    let ran = project.cargo(LIBTEST);
+    let ran = project.cargo_with(&[AMPLE], LIBTEST);
     assert_eq!(reports(&ran), include_str!("../reports/causes.txt"));
     let json =
         std::fs::read_to_string(project.folder.join("reports/pinned.libtest.two_causes.json"));
@@ -32,7 +33,7 @@ fn pollution_and_flakiness_read_as_pinned() {
 #[test]
 fn a_bug_of_five_boxes_reads_as_pinned() {
     let project = Project::new("pinned_window", include_str!("../fixtures/wide.rs"));
-    let ran = project.cargo(&format!("{LIBTEST} window"));
+    let ran = project.cargo(&format!("{LIBTEST} window::case"));
     assert_eq!(reports(&ran), include_str!("../reports/window.txt"));
     let causes = ran.report("window")["causes"].as_array().unwrap().clone();
     assert!(causes.len() == 5 && causes.iter().all(|cause| cause["failure"] == 1));

@@ -38,6 +38,13 @@ impl ArrayArgs {
             None => all,
         }
     }
+
+    /// The rest of `all`.
+    pub(crate) fn left_to_others<T: Clone>(&self, all: &[T]) -> Vec<T> {
+        let Some(shard) = self.shard else { return Vec::new() };
+        let others = (0..all.len()).filter(|position| position % shard.count != shard.number - 1);
+        others.map(|position| all[position].clone()).collect()
+    }
 }
 
 /// Reads the value of `--strength`.
@@ -48,7 +55,7 @@ pub(super) fn strength() -> RangedI64ValueParser<u16> {
 /// One of `count` parts of the rows. The first has the `number` 1.
 #[derive(Clone, Copy)]
 pub(crate) struct Shard {
-    number: usize,
+    pub(super) number: usize,
     count: usize,
 }
 

@@ -3,6 +3,7 @@
 use clap::{Args, ValueEnum};
 
 use super::array::ArrayArgs;
+use super::explore::ExploreArgs;
 use super::narrow::NarrowArgs;
 use super::packages::PackageArgs;
 use super::report::{ReportArgs, ResultsArgs};
@@ -47,6 +48,8 @@ pub(crate) struct FeaturesArgs {
     pub(crate) packages: PackageArgs,
     #[command(flatten)]
     pub(crate) array: ArrayArgs,
+    #[command(flatten)]
+    pub(crate) explore: ExploreArgs,
     #[command(flatten)]
     pub(crate) narrow: NarrowArgs,
     #[command(flatten)]

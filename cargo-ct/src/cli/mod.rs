@@ -4,6 +4,7 @@
 
 mod analyze;
 mod array;
+mod explore;
 mod features;
 mod generate;
 mod minimize;

@@ -3,7 +3,7 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ct_core::{Level, Options, Strategy};
-use ct_driver::OnFailure;
+use ct_driver::{Findings, OnFailure};
 
 /// What to do about failures.
 #[derive(Args)]
@@ -31,7 +31,12 @@ impl NarrowArgs {
         if self.fail_fast { OnFailure::Stop } else { OnFailure::GoOn }
     }
 
-    /// The same, for the engine.
+    /// Whether further rows are worth running, given `findings`.
+    pub(crate) fn goes_on_after(&self, findings: &Findings) -> bool {
+        findings.is_settled() && (!self.fail_fast || findings.causes().is_empty())
+    }
+
+    /// The options, for the engine.
     pub(crate) fn options(&self, seed: u64) -> Options {
         Options {
             trusts_new_rows: false,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::array::{ArrayArgs, RowsArgs};
+use super::explore::ExploreArgs;
 use super::model::ModelArgs;
 use super::narrow::NarrowArgs;
 use super::report::{ReportArgs, ResultsArgs};
@@ -43,6 +44,8 @@ pub(crate) struct RunArgs {
     pub(crate) array: ArrayArgs,
     #[command(flatten)]
     pub(crate) rows: RowsArgs,
+    #[command(flatten)]
+    pub(crate) explore: ExploreArgs,
     #[command(flatten)]
     pub(crate) narrow: NarrowArgs,
     #[command(flatten)]

@@ -30,6 +30,7 @@ pub(crate) struct Console<'a> {
     planned_cases: usize,
     finished_cases: usize,
     finished_reruns: usize,
+    finished_further: usize,
 }
 
 impl<'a> Console<'a> {
@@ -47,6 +48,7 @@ impl<'a> Console<'a> {
             planned_cases: 0,
             finished_cases: 0,
             finished_reruns: 0,
+            finished_further: 0,
         }
     }
 
@@ -59,6 +61,8 @@ impl<'a> Console<'a> {
     fn line(&self, record: &Record) -> String {
         let position = if record.is_case() {
             format!("{}/{}", self.finished_cases, self.planned_cases)
+        } else if record.run.is_explored() {
+            format!("explored {}", self.finished_further)
         } else {
             format!("rerun {}", self.finished_reruns)
         };
@@ -82,8 +86,11 @@ impl Observer<Error> for Console<'_> {
         if self.bar.is_hidden() {
             return;
         }
-        if job.run == Run::Rerun {
-            let step = format!("narrowing, rerun {}", self.finished_reruns + 1);
+        if !job.run.is_case() {
+            let step = match job.run {
+                Run::Rerun => format!("narrowing, rerun {}", self.finished_reruns + 1),
+                _ => format!("exploring, row {}", self.finished_further + 1),
+            };
             self.set_template(&format!("{{prefix:.bold}} {{spinner}} {step}: {{wide_msg}}"));
         }
         self.bar.set_message(printable(&self.system.label(&job.row)));
@@ -93,6 +100,8 @@ impl Observer<Error> for Console<'_> {
         if record.is_case() {
             self.finished_cases += 1;
             self.bar.inc(1);
+        } else if record.run.is_explored() {
+            self.finished_further += 1;
         } else {
             self.finished_reruns += 1;
         }
@@ -101,7 +110,7 @@ impl Observer<Error> for Console<'_> {
             print_progress(&log_group(&line, output));
         } else if self.bar.is_hidden() {
             print_progress(&(line + "\n"));
-        } else if record.is_case() && record.outcome != Outcome::Pass {
+        } else if record.run != Run::Rerun && record.outcome != Outcome::Pass {
             self.bar.println(line);
         }
         Ok(())

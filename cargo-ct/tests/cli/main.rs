@@ -4,6 +4,7 @@ mod analyze;
 #[cfg(unix)]
 mod ci;
 mod coverage;
+mod exploring;
 mod features;
 mod long_reports;
 mod models;

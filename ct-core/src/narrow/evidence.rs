@@ -149,7 +149,7 @@ impl Evidence {
         let lead_before = self.lead();
 
         let trial = &mut self.trials[id];
-        if run == Run::Rerun || trial.case.is_some() {
+        if run == Run::Rerun || (run.is_case() && trial.case.is_some()) {
             self.reruns += 1;
         }
         let pattern_before = trial.pattern();

@@ -39,6 +39,7 @@ mod equivalents;
 mod evidence;
 mod exhaust;
 mod fit;
+mod hearsay;
 mod inside;
 mod knowledge;
 mod locate;
@@ -90,6 +91,8 @@ pub struct Narrowing {
     agenda: Agenda,
     /// Rows that were asked for and have no outcome yet.
     running: Vec<Row>,
+    /// The rows that passed as [`Run::SharedExplored`].
+    hearsay: Vec<Row>,
 }
 
 impl Narrowing {
@@ -99,11 +102,19 @@ impl Narrowing {
     /// When the model is malformed or has no valid row.
     pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
         let known = Knowledge::new(model, options.flaky)?;
-        Ok(Narrowing { known, agenda: Agenda::new(options.seed), options, running: Vec::new() })
+        let agenda = Agenda::new(options.seed);
+        Ok(Narrowing { known, agenda, options, running: Vec::new(), hearsay: Vec::new() })
     }
 
     /// Records a run of a valid row, whether it was asked for or not.
     pub fn tell(&mut self, row: &[ValueId], outcome: Outcome, run: Run) {
+        if run == Run::SharedExplored {
+            if outcome == Outcome::Pass {
+                self.options.trusts_new_rows = true;
+                self.hearsay.push(row.to_vec());
+            }
+            return;
+        }
         match self.running.iter().position(|running| running == row) {
             Some(at) => drop(self.running.swap_remove(at)),
             None => self.agenda.reconsider(),
@@ -160,7 +171,11 @@ impl Narrowing {
             _ => None,
         };
         let wanted = self.agenda.next(&mut self.known, self.options.level, &self.running);
-        if wanted.is_none() && self.running.is_empty() { control.map(needed) } else { wanted }
+        if wanted.is_some() || !self.running.is_empty() {
+            return wanted;
+        }
+        let objection = hearsay::objections(&self.known, &self.hearsay).first().copied();
+        objection.cloned().or(control).map(needed)
     }
 
     /// What the runs so far show. It may be asked at any time, as when time is up.

@@ -11,8 +11,34 @@ pub enum Run {
     /// A row of the array, run in a process that other tests share and may have polluted.
     /// No cause rests on such runs until some have been borne out.
     SharedCase,
-    /// Any further run.
+    /// A run that narrowing asked for.
     Rerun,
+    /// A run for which there was time to spare, where nothing else could disturb it.
+    Explored,
+    /// The same, but in a process that other rows share. No cause rests on it, and none stands
+    /// against its pass until the row has been run again.
+    SharedExplored,
+}
+
+impl Run {
+    /// A word that stands for it, and that later releases keep: `case`, `rerun` or `explored`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Run::Case | Run::SharedCase => "case",
+            Run::Rerun => "rerun",
+            Run::Explored | Run::SharedExplored => "explored",
+        }
+    }
+
+    /// Whether it is that of a row of the array.
+    pub fn is_case(self) -> bool {
+        matches!(self, Run::Case | Run::SharedCase)
+    }
+
+    /// Whether it is neither a case nor a rerun.
+    pub fn is_explored(self) -> bool {
+        matches!(self, Run::Explored | Run::SharedExplored)
+    }
 }
 
 /// Stands for one way of not passing.
@@ -109,7 +135,7 @@ impl Trial {
             Outcome::Unresolved => self.skips += 1,
         }
         // A case that has failed stays failed.
-        if run != Run::Rerun && self.case_failure().is_none() {
+        if run.is_case() && self.case_failure().is_none() {
             self.case = Some(outcome);
         }
     }

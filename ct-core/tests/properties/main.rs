@@ -6,6 +6,7 @@ mod certainty;
 mod classics;
 mod conditional;
 mod constrained_conditional;
+mod exploring;
 mod generation;
 mod hard_cases;
 mod narrowing;

@@ -1,6 +1,6 @@
 //! All that a run has found, and the one place that settles its status.
 
-use ct_core::{Cause, Certainty, Diagnosis, Outcome, Status};
+use ct_core::{Cause, Certainty, Diagnosis, Outcome, Run, Status};
 
 use crate::run_log::RunLog;
 
@@ -27,7 +27,7 @@ pub struct Counts {
     pub failed: usize,
     /// Those of them that were unresolved.
     pub skipped: usize,
-    /// Every run beyond them.
+    /// The runs that narrowing asked for.
     pub reruns: usize,
 }
 
@@ -86,11 +86,17 @@ impl Findings {
                 counts.cases += 1;
                 counts.failed += usize::from(record.has_failed());
                 counts.skipped += usize::from(record.outcome == Outcome::Unresolved);
-            } else {
+            } else if record.run == Run::Rerun {
                 counts.reruns += 1;
             }
         }
         counts
+    }
+
+    /// Whether every failure has a cause, so that one in a row without any would be news.
+    pub fn is_settled(&self) -> bool {
+        matches!(self.status(), Status::Passed | Status::Explained)
+            && !self.diagnosis.only_cases_pass
     }
 
     /// The run in a word. It is the engine's, unless a case failed that the engine did not see.

@@ -35,6 +35,7 @@ impl Report<'_> {
             ("failed", counts.failed.into()),
             ("skipped", counts.skipped.into()),
             ("reruns", counts.reruns.into()),
+            ("explored", self.explored.into()),
             ("uncovered", uncovered.into()),
             ("status", self.status().name().into()),
             ("causes", Json::List(causes)),

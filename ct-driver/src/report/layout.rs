@@ -8,7 +8,7 @@ pub(super) const MESSAGE_LINES: usize = 12;
 const MESSAGE_WIDTH: usize = 300;
 
 /// `number` with `noun`, in the plural where needed.
-pub(super) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 

@@ -5,12 +5,15 @@ mod findings;
 mod json;
 mod json_value;
 mod layout;
+mod reach;
 mod style;
 mod terms;
 mod text;
 
 use ct_core::{Cause, Coverage, Diagnosis, Model, Status, ValueId};
 pub use findings::{Counts, Findings};
+pub use layout::count;
+pub use reach::Reach;
 pub use style::{Style, Wording};
 pub use text::Entry;
 
@@ -25,6 +28,10 @@ pub struct Report<'m> {
     pub model: &'m Model,
     /// What the resolved rows cover, if that may be less than was asked for.
     pub coverage: Option<Coverage>,
+    /// How many runs there were that are neither cases nor reruns.
+    pub explored: usize,
+    /// How far exploring got.
+    pub reach: Reach,
     /// Whatever else the caller has to say.
     pub notes: Vec<String>,
     /// For each cause, the lines of source that may be at fault, if they have been looked for.
@@ -51,6 +58,8 @@ impl<'m> Report<'m> {
             name: name.into(),
             model,
             coverage: None,
+            explored: 0,
+            reach: Reach::default(),
             notes,
             suspects: Vec::new(),
             findings,

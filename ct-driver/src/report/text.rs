@@ -88,8 +88,17 @@ impl Report<'_> {
         let has_failure = counts.failed > 0
             || !self.causes().is_empty()
             || !self.diagnosis().unexplained.is_empty();
+        let unsteady = &self.diagnosis().unsteady;
+        let fails_only_alone = counts.failed == 0
+            && !unsteady.is_empty()
+            && unsteady.iter().all(|row| row.pattern == Pattern::FailsAlone);
         let mut text = if counts.failed > 0 {
             format!("{} of {cases} failed", counts.failed)
+        } else if fails_only_alone {
+            let verb = if unsteady.len() == 1 { "fails" } else { "fail" };
+            format!("{} of {cases} {verb} alone", unsteady.len())
+        } else if has_failure && counts.cases == 0 {
+            "a row beyond the cases failed".into()
         } else if has_failure {
             format!("none of {cases} failed, but a further row did")
         } else if self.status() == Status::Incomplete {
@@ -101,11 +110,22 @@ impl Report<'_> {
         if !self.causes().is_empty() {
             text += &format!(", in {}", count(self.failures().count(), "way"));
         }
-        if counts.reruns > 0 {
-            text += &format!(" ({})", count(counts.reruns, "rerun"));
+        let mut explored = self.explored;
+        if self.status() == Status::Passed
+            && let Some(more_rows) = self.reach.text()
+        {
+            text += &format!(", and {more_rows}");
+            explored = 0;
+        }
+        let reruns = count(counts.reruns, "rerun");
+        match (counts.reruns, explored) {
+            (0, 0) => {}
+            (_, 0) => text += &format!(" ({reruns})"),
+            (0, explored) => text += &format!(" ({explored} explored)"),
+            (_, explored) => text += &format!(" ({reruns}, {explored} explored)"),
         }
         text += match self.status() {
-            Status::Flaky => "; flaky",
+            Status::Flaky if !fails_only_alone => "; flaky",
             Status::Incomplete if has_failure && self.findings.is_narrowed => "; incomplete",
             Status::Incomplete if has_failure => "; not narrowed",
             _ => "",

@@ -79,6 +79,19 @@ impl<'a, E: Send> Driver<'a, E> {
         self.log
     }
 
+    /// Takes in a run that has ended, and printed `output`.
+    ///
+    /// # Errors
+    /// An observer's.
+    pub fn add(&mut self, record: Record, output: &str) -> Result<(), E> {
+        for observer in &mut self.observers {
+            observer.finished(&record, output)?;
+        }
+        self.limits.note(&record);
+        self.log.push(record);
+        Ok(())
+    }
+
     /// Narrows the failures in the log. Rows that `model` no longer allows are only counted.
     ///
     /// # Errors
@@ -112,6 +125,7 @@ impl<'a, E: Send> Driver<'a, E> {
         extent: Extent,
     ) -> Report<'m> {
         let mut report = Report::new(name, model, findings);
+        report.explored = self.log.explored().count();
         report.add_replays(&|row| self.system.replay(row));
         if extent == Extent::Partial || report.counts().skipped > 0 {
             // The report names one missing combination.
@@ -155,12 +169,8 @@ impl<'a, E: Send> Driver<'a, E> {
                 run: ended.job.run,
                 elapsed: Some(ended.elapsed),
             };
-            for observer in &mut self.observers {
-                observer.finished(&record, &attempt.output)?;
-            }
-            self.limits.note(&record);
             schedule.tell(&record);
-            self.log.push(record);
+            self.add(record, &attempt.output)?;
         }
     }
 }

@@ -72,7 +72,7 @@ impl TimeLimits {
         if self.timeout.is_some() {
             return self.timeout;
         }
-        if run != Run::Rerun {
+        if run.is_case() {
             return self.hung_case;
         }
         if !self.reruns_are_like_cases {
@@ -86,7 +86,7 @@ impl TimeLimits {
     /// What `outcome` counts as. A rerun that was stopped at a limit of our own guessing may only
     /// have been slow, unless a case has shown that rows can hang.
     pub fn interpret(&self, run: Run, outcome: Outcome) -> Outcome {
-        let is_guessed = run == Run::Rerun && self.timeout.is_none() && !self.pace.has_hung_case;
+        let is_guessed = !run.is_case() && self.timeout.is_none() && !self.pace.has_hung_case;
         if is_guessed && is_timeout(&outcome) { Outcome::Unresolved } else { outcome }
     }
 
@@ -94,8 +94,10 @@ impl TimeLimits {
     pub fn note(&mut self, record: &Record) {
         let Some(elapsed) = record.elapsed else { return };
         let pace = &mut self.pace;
-        if !record.is_case() {
+        if record.run == Run::Rerun {
             pace.all_reruns += elapsed;
+        }
+        if !record.is_case() {
             return;
         }
         pace.all_cases += elapsed;

@@ -1,6 +1,8 @@
 //! The one loop that runs cases and reruns.
 
 mod driver;
+#[cfg(feature = "commands")]
+mod exploration;
 mod limits;
 #[cfg(feature = "commands")]
 mod planned;
@@ -11,6 +13,8 @@ mod system;
 mod workers;
 
 pub use driver::{Driver, Extent};
+#[cfg(feature = "commands")]
+pub use exploration::Exploration;
 pub use limits::TimeLimits;
 #[cfg(feature = "commands")]
 pub use planned::OnFailure;

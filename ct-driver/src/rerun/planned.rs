@@ -70,7 +70,7 @@ impl<E: Send> Driver<'_, E> {
         rows.retain(|(row, _)| !done.contains(row));
         let has_failed = earlier.iter().any(Record::has_failed);
 
-        self.expect(rows.iter().filter(|(_, run)| *run != Run::Rerun).count());
+        self.expect(rows.iter().filter(|(_, run)| run.is_case()).count());
         let mut planned = Planned { rows: rows.into(), on_failure, has_failed };
         self.drive(&mut planned)?;
         Ok(if planned.rows.is_empty() { Extent::Whole } else { Extent::Partial })

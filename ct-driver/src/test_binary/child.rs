@@ -1,26 +1,19 @@
-//! One row in a process of its own.
+//! Rows in a process of their own.
 //!
-//! The child's standard input is a nameless file. It writes there that it has reached the test, and
-//! later the outcome, and then it ends as any test binary does. It has passed only if it says so and
-//! exits with status 0. So neither a test that exits early passes, nor one that a leak checker or a
-//! destructor fails afterwards. No file is left behind, however the child ends.
+//! The child tells its outcomes, and then ends as any test binary does. A row has passed only if the
+//! child says so and exits with status 0. So neither a test that exits early passes, nor one that a
+//! leak checker or a destructor fails afterwards.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, Write};
-use std::path::Path;
+use std::io;
 use std::process::Command;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
-use ct_core::{Kind, Outcome, Run};
-use ct_text::wire::{Reader, Writer};
+use ct_core::{Kind, Outcome};
 
-use super::outcome::{read_outcome, write_outcome};
-use super::role::child_argument;
+use super::channel::{Channel, Request};
+use super::role::CHILD;
 use crate::process;
 use crate::rerun::{Attempt, Job};
-
-const STARTED: &str = "started ";
 
 /// What libtest prints before the test's own output.
 const PREAMBLE: &str = "\nrunning 1 test\n";
@@ -31,42 +24,79 @@ const SUMMARY: &str = ".\ntest result: ";
 /// How many of a dead child's last lines its message has: enough for a stack overflow's.
 const LAST_LINES: usize = 3;
 
+/// The variables with which snapshot libraries are told to write their files.
+const UPDATE_SWITCHES: [&str; 6] = [
+    "INSTA_FORCE_UPDATE",
+    "INSTA_FORCE_UPDATE_SNAPSHOTS",
+    "REGENERATE_GOLDENFILES",
+    "SNAPSHOTS",
+    "UPDATE_EXPECT",
+    "UPDATE_GOLDENFILES",
+];
+
+/// What came of a [`Request`].
+pub struct Answer {
+    /// Those of its first rows, and at least one. Only the last can be a failure.
+    pub outcomes: Vec<Outcome>,
+    /// How the process failed after its rows had ended without a failure.
+    pub aftermath: Option<Outcome>,
+    /// What it printed.
+    pub output: String,
+}
+
 /// Runs a job in the place of `test`, in the test binary that `command` starts.
 ///
 /// # Errors
-/// When the binary cannot be started, or does not get as far as the test.
+/// As for [`run_rows`].
 pub fn run_row(mut command: Command, test: &str, job: &Job) -> io::Result<Attempt> {
-    let mut channel = nameless_file()?;
-    command.stdin(channel.try_clone()?);
-    command.arg(test).arg(child_argument(&job.row));
-    command.args(["--exact", "--nocapture", "--include-ignored", "--quiet", "--color=never"]);
-    if job.run == Run::Rerun {
+    if !job.run.is_case() {
         leave_nothing_behind(&mut command);
     }
-    let finished = process::run_merged(command, job.limit)?;
+    let request = Request { rows: vec![job.row.clone()], exploring: None };
+    let mut answer = run_rows(command, test, &request, job.limit)?;
+    let outcome = answer.aftermath.unwrap_or(answer.outcomes.remove(0));
+    Ok(Attempt { outcome, output: answer.output })
+}
 
-    let mut told = Vec::new();
-    channel.rewind()?;
-    channel.read_to_end(&mut told)?;
-    let told = String::from_utf8_lossy(&told);
-    let after_start = told.strip_prefix(STARTED);
-    let outcome_told = after_start.and_then(|rest| read_outcome(&mut Reader::new(rest)));
+/// Runs several rows so, in one process that may take as long as `limit`.
+///
+/// # Errors
+/// When the binary cannot be started, or does not get as far as the test.
+pub fn run_rows(
+    mut command: Command,
+    test: &str,
+    request: &Request,
+    limit: Option<Duration>,
+) -> io::Result<Answer> {
+    let channel = Channel::new(request)?;
+    command.stdin(channel.file.try_clone()?);
+    command.args([test, CHILD]);
+    command.args(["--exact", "--nocapture", "--include-ignored", "--quiet", "--color=never"]);
+    let finished = process::run_merged(command, limit)?;
+    let told = channel.read()?;
+
     let output = own_output(&finished.stdout.text());
     let ending = finished.ending();
-    let crash =
-        |story: String| Outcome::fail(Kind::Crash, &ending, with_last_lines(story, &output));
-    let outcome = match outcome_told {
-        Some(Outcome::Fail(failure)) => Outcome::Fail(failure),
-        Some(outcome) if finished.is_success() => outcome,
-        _ if finished.status.is_none() => timed_out(job.limit.unwrap_or_default()),
-        Some(_) => crash(format!("the test returned, and then its process {ending}")),
-        None if after_start.is_some() => crash(format!("the test {ending}")),
-        None => {
-            let story = format!("its process {ending} before it reached the test");
-            return Err(io::Error::other(with_last_lines(story, &output)));
-        }
+    let death = |story: String| match finished.status {
+        Some(_) => Outcome::fail(Kind::Crash, &ending, with_last_lines(story, &output)),
+        None => timed_out(limit.unwrap_or_default()),
     };
-    Ok(Attempt { outcome, output })
+    // A time limit of the user's counts the start too.
+    let is_late = finished.status.is_none() && request.exploring.is_none();
+    if !told.has_started && !is_late {
+        let story = format!("its process {ending} before it reached the test");
+        return Err(io::Error::other(with_last_lines(story, &output)));
+    }
+    let mut outcomes = told.outcomes;
+    let has_failed = outcomes.last().and_then(Outcome::failure).is_some();
+    let has_ended = told.is_done || outcomes.len() == request.rows.len();
+    let mut aftermath = None;
+    if !has_failed && !has_ended {
+        outcomes.push(death(format!("the test {ending}")));
+    } else if !has_failed && !finished.is_success() {
+        aftermath = Some(death(format!("the test returned, and then its process {ending}")));
+    }
+    Ok(Answer { outcomes, aftermath, output })
 }
 
 /// `printed` without libtest's lines, which are about the test whose place the row took.
@@ -84,6 +114,10 @@ fn own_output(printed: &str) -> String {
 /// costs forty times the run.
 pub fn leave_nothing_behind(command: &mut Command) {
     command.env("INSTA_UPDATE", "no").env_remove("CT_REPORT").env("RUST_BACKTRACE", "0");
+    command.env("PROPTEST_DISABLE_FAILURE_PERSISTENCE", "1");
+    for switch in UPDATE_SWITCHES {
+        command.env_remove(switch);
+    }
 }
 
 /// The outcome of a test that was stopped at `limit`.
@@ -98,49 +132,4 @@ fn with_last_lines(mut message: String, output: &str) -> String {
         message += &format!("\n{}", line.trim_end());
     }
     message
-}
-
-fn nameless_file() -> io::Result<File> {
-    // A sandbox may have no temporary folder.
-    nameless_file_in(&std::env::temp_dir()).or_else(|error| {
-        let binary = std::env::current_exe()?;
-        nameless_file_in(binary.parent().ok_or(error)?)
-    })
-}
-
-fn nameless_file_in(folder: &Path) -> io::Result<File> {
-    static COUNT: AtomicU64 = AtomicU64::new(0);
-    let number = COUNT.fetch_add(1, Ordering::Relaxed);
-    // Processes in different containers may have the same id.
-    let nanos = UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
-    let path = folder.join(format!("ct-{}-{number}-{nanos}", std::process::id()));
-    let file = File::options().read(true).append(true).create_new(true).open(&path)?;
-    fs::remove_file(path)?;
-    Ok(file)
-}
-
-/// The child's end: where the outcome of its row goes.
-pub struct Reply(File);
-
-impl Reply {
-    /// Tells the parent that the test is reached, and sees to it that this child does not outlive it.
-    ///
-    /// # Errors
-    /// When standard input is not the file that [`run_row`] gave.
-    pub fn open() -> io::Result<Reply> {
-        let mut channel = process::stdin_as_file()?;
-        channel.write_all(STARTED.as_bytes())?;
-        process::die_with_parent();
-        Ok(Reply(channel))
-    }
-
-    /// Tells the outcome.
-    ///
-    /// # Errors
-    /// When the file cannot be written.
-    pub fn send(mut self, outcome: &Outcome) -> io::Result<()> {
-        let mut message = Writer::default();
-        write_outcome(&mut message, outcome);
-        self.0.write_all(message.finish().as_bytes())
-    }
 }

@@ -3,8 +3,6 @@
 //! A role comes as one more test filter, which matches no test. Unlike a variable, an argument is
 //! not passed on to what a test spawns, and cannot be left exported.
 
-use ct_core::{Row, ValueId};
-
 /// The argument with which a replay command asks for `CT_ROW` and nothing else. `=` and a
 /// package may follow it.
 pub const REPLAY: &str = "ct-replay";
@@ -12,8 +10,8 @@ pub const REPLAY: &str = "ct-replay";
 /// The argument with which `cargo ct` asks what functions there are.
 pub(super) const DESCRIBE: &str = "ct-describe";
 
-/// Begins the argument that has a child's row.
-const CHILD: &str = "ct-row=";
+/// The argument with which a parent has rows run.
+pub(super) const CHILD: &str = "ct-child";
 
 /// Why a test binary was started.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,16 +25,16 @@ pub enum Role {
     },
     /// To describe its functions, and run nothing.
     Describe,
-    /// To run this row for a parent, and tell it the outcome.
-    Child(Row),
+    /// To run rows for a parent, and tell it the outcomes.
+    Child,
 }
 
 impl Role {
     /// The role of a binary that has these arguments.
     pub fn of(arguments: &[String]) -> Role {
         for argument in arguments {
-            if let Some(row) = argument.strip_prefix(CHILD).and_then(parse_row) {
-                return Role::Child(row);
+            if argument == CHILD {
+                return Role::Child;
             } else if argument == REPLAY {
                 return Role::Replay { package: None };
             } else if let Some((REPLAY, package)) = argument.split_once('=') {
@@ -47,17 +45,4 @@ impl Role {
         }
         Role::Tests
     }
-}
-
-/// The argument that makes a binary a [`Role::Child`].
-pub(super) fn child_argument(row: &[ValueId]) -> String {
-    let mut argument = String::from(CHILD);
-    for value in row {
-        argument += &format!("{value},");
-    }
-    argument
-}
-
-fn parse_row(text: &str) -> Option<Row> {
-    text.split_terminator(',').map(|value| value.parse().ok()).collect()
 }

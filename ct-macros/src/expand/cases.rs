@@ -4,6 +4,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::test::{Test, static_name};
+use crate::parse::args::Explore;
 use crate::parse::attributes::Attributes;
 use crate::plan::Plan;
 use crate::source::moved_inward;
@@ -28,7 +29,7 @@ pub(super) fn names(plan: &Plan) -> Vec<String> {
     names
 }
 
-/// A test for each of `names`.
+/// A test for each of `names`, and one that explores.
 pub(super) fn tests(test: &Test, names: &[String]) -> TokenStream {
     let Attributes { locks, ignore, .. } = &test.function.attributes;
     let imports = (!locks.is_empty()).then(|| {
@@ -47,6 +48,13 @@ pub(super) fn tests(test: &Test, names: &[String]) -> TokenStream {
             #ignore
             #locks
             fn #name() { super::#suite.case(#position); }
+        });
+    }
+    if test.settings.explore != Explore::Off {
+        tests.extend(quote! {
+            #[::core::prelude::v1::test]
+            #ignore
+            fn explore() { super::#suite.explore(); }
         });
     }
     quote!(#imports #tests)

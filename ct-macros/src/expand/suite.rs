@@ -1,5 +1,7 @@
 //! The static that describes a test to `ct-runtime`.
 
+use std::time::Duration;
+
 use ct_core::Level;
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -7,7 +9,7 @@ use syn::Result;
 
 use super::{Test, call, derive, wrappers};
 use crate::compiler::origin::Origin;
-use crate::parse::args::Settings;
+use crate::parse::args::{Explore, Settings};
 use crate::parse::function::Function;
 use crate::plan::Plan;
 
@@ -84,8 +86,15 @@ fn runtime_settings(
 ) -> TokenStream {
     let Settings { serial, flaky, .. } = settings;
     let isolate = settings.isolate;
-    let millis = settings.timeout.map(|limit| u64::try_from(limit.as_millis()).unwrap_or(u64::MAX));
-    let timeout_ms = optional(millis);
+    let timeout_ms = optional(settings.timeout.map(millis));
+    let explore = match settings.explore {
+        Explore::Off => quote!(Off),
+        Explore::Briefly => quote!(Briefly),
+        Explore::For(time) => {
+            let millis = millis(time);
+            quote!(For(::core::time::Duration::from_millis(#millis)))
+        }
+    };
     let level = settings.narrow.unwrap_or(Level::Thorough);
     let level = format_ident!("{}", format!("{level:?}"));
     let reruns = optional(settings.reruns);
@@ -97,12 +106,17 @@ fn runtime_settings(
         timeout_ms: #timeout_ms,
         serial: #serial,
         flaky: #flaky,
+        explore: #private::Explore::#explore,
         level: #private::Level::#level,
         reruns: #reruns,
         seed: #seed,
         ignored: #ignored,
         should_panic: #should_panic,
     })
+}
+
+fn millis(time: Duration) -> u64 {
+    u64::try_from(time.as_millis()).unwrap_or(u64::MAX)
 }
 
 /// `value` as an expression of type `Option`.

@@ -13,7 +13,7 @@ use crate::error;
 use crate::source::{self, is_punct, split_commas};
 
 /// Every option, with an example of its use.
-const OPTIONS: [(&str, &str); 17] = [
+const OPTIONS: [(&str, &str); 18] = [
     ("require", "require(a => b)"),
     ("forbid", "forbid(a && b == 1)"),
     ("only_if", "only_if(compress, level, dict)"),
@@ -27,6 +27,7 @@ const OPTIONS: [(&str, &str); 17] = [
     ("timeout", "timeout(\"5s\")"),
     ("serial", "serial"),
     ("flaky", "flaky"),
+    ("explore", "explore(\"5s\")"),
     ("narrow", "narrow(normal)"),
     ("reruns", "reruns(400)"),
     ("seed", "seed(7)"),
@@ -34,7 +35,7 @@ const OPTIONS: [(&str, &str); 17] = [
 ];
 
 /// The options for which a second value would replace the first.
-const GIVEN_ONCE: [&str; 5] = ["timeout", "narrow", "reruns", "seed", "effort"];
+const GIVEN_ONCE: [&str; 6] = ["timeout", "explore", "narrow", "reruns", "seed", "effort"];
 
 /// Everything between the attribute's parentheses.
 #[derive(Default)]
@@ -109,8 +110,18 @@ pub(crate) struct Settings {
     pub(crate) timeout: Option<Duration>,
     pub(crate) serial: bool,
     pub(crate) flaky: bool,
+    pub(crate) explore: Explore,
     pub(crate) narrow: Option<Level>,
     pub(crate) reruns: Option<usize>,
+}
+
+/// What `explore(..)` asks for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Explore {
+    Off,
+    #[default]
+    Briefly,
+    For(Duration),
 }
 
 impl Args {
@@ -189,9 +200,10 @@ impl Args {
             ("serial", None) => self.settings.serial = true,
             ("flaky", None) => self.settings.flaky = true,
             ("timeout", Some([limit])) => {
-                self.settings.timeout = Some(parse_timeout(limit)?);
+                self.settings.timeout = Some(parse_time(limit)?);
                 self.settings.isolate = true;
             }
+            ("explore", Some([time])) => self.settings.explore = parse_explore(time)?,
             ("narrow", Some([level])) => self.settings.narrow = Some(parse_level(level)?),
             ("reruns", Some([count])) => self.settings.reruns = Some(parse_number(count)?),
             ("seed", Some([seed])) => self.seed = parse_number(seed)?,
@@ -295,7 +307,17 @@ fn parse_strength(tokens: &TokenStream) -> Result<LitInt> {
     }
 }
 
-fn parse_timeout(tokens: &TokenStream) -> Result<Duration> {
+fn parse_explore(tokens: &TokenStream) -> Result<Explore> {
+    if tokens.to_string() == "off" {
+        return Ok(Explore::Off);
+    }
+    if syn::parse2::<LitStr>(tokens.clone()).is_ok_and(|text| text.value() != "off") {
+        return parse_time(tokens).map(Explore::For);
+    }
+    Err(error::at(tokens, "write this option as `explore(off)` or `explore(\"5s\")`"))
+}
+
+fn parse_time(tokens: &TokenStream) -> Result<Duration> {
     let text: LitStr = syn::parse2(tokens.clone())?;
     ct_text::parse_duration(&text.value()).map_err(|why| error::at(tokens, why))
 }

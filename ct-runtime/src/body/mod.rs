@@ -20,6 +20,12 @@ use running::{Entered, Unmet};
 pub use verdict::{AnyResult, Message, Returned, as_result};
 pub use wrapped::Inside;
 
+/// The message of a further row that has asked for its `row_name()`.
+pub(crate) const NAMED: &str = "only a case has a row name while exploring";
+
+/// How the panic begins when a snapshot of insta's is missing or differs.
+pub(crate) const INSTA_FAILURE: &str = "snapshot assertion for";
+
 /// Leaves the row unresolved unless `condition` holds.
 pub fn assume(condition: bool) {
     if !condition {
@@ -41,6 +47,9 @@ pub(crate) fn execute(suite: &'static Suite, row: &[ValueId]) -> Outcome {
     let running = entered.running();
     if let Some(why) = running.misreading.get() {
         return Outcome::fail(Kind::Error, "constraint", why);
+    }
+    if running.was_named() && running.ends_at_its_name() {
+        return Outcome::fail(Kind::Error, "", NAMED);
     }
     match ending {
         Ok(Err(error)) => returned_error(&error),
@@ -64,5 +73,5 @@ fn returned_error(error: &str) -> Outcome {
 /// Only the cases have snapshots that insta could compare with.
 fn lacks_snapshot(panic: &Panic, entered: &Entered) -> bool {
     let running = entered.running();
-    panic.text().starts_with("snapshot assertion for") && running.was_named() && !running.is_case()
+    panic.text().starts_with(INSTA_FAILURE) && running.was_named() && !running.is_case()
 }

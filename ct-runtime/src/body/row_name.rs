@@ -1,6 +1,6 @@
 //! A name for the running row. Users' snapshots are stored under it, so it must never change.
 
-use super::running;
+use super::running::{self, Unmet};
 
 /// How many bytes go to the values. With the rest, the name stays well within a file name's 255.
 const SLUG_LENGTH: usize = 80;
@@ -22,6 +22,10 @@ pub fn row_name() -> String {
         panic!("`row_name()` must be called by a combinatorial test, on the test's own thread");
     };
     running.note_named();
+    if running.ends_at_its_name() {
+        // Whatever would be stored under the name would be left behind.
+        std::panic::resume_unwind(Box::new(Unmet));
+    }
     let path = running.suite.name();
     let model = running.suite.model();
 

@@ -23,6 +23,9 @@ pub(super) struct Running {
 
 static ALL: Mutex<Vec<Arc<Running>>> = Mutex::new(Vec::new());
 
+/// Whether this process is a child that explores.
+pub(crate) static IS_EXPLORING: AtomicBool = AtomicBool::new(false);
+
 thread_local! {
     static ON_THIS_THREAD: RefCell<Option<Arc<Running>>> = const { RefCell::new(None) };
 }
@@ -70,6 +73,11 @@ impl Running {
 
     pub(super) fn was_named(&self) -> bool {
         self.was_named.load(Ordering::Relaxed)
+    }
+
+    /// Whether `row_name()` ends it, as it does a further row.
+    pub(super) fn ends_at_its_name(&self) -> bool {
+        IS_EXPLORING.load(Ordering::Relaxed) && !self.is_case()
     }
 
     pub(super) fn note_skipped(&self) {

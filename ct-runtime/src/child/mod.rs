@@ -1,18 +1,21 @@
-//! Running one row apart from everything else, in this binary started again.
+//! Running rows apart from everything else, in this binary started again.
 
 mod command;
+mod serve;
 
-use ct_core::{Outcome, ValueId};
+use std::time::Duration;
+
+use ct_core::Outcome;
 use ct_driver::task::Task;
-use ct_driver::test_binary::{self, Reply};
+use ct_driver::test_binary::{self, Answer, Request};
 use ct_driver::{Attempt, Job};
 
 use crate::body::running::Entered;
 use crate::harness::Harness;
-use crate::launch::warn;
 use crate::suite::Suite;
 use crate::{body, folder};
 use command::wrapper;
+pub(crate) use serve::serve;
 
 /// Runs `job` in a process of its own, or says why that cannot be done.
 pub(crate) fn run(suite: &'static Suite, job: &Job) -> Result<Attempt, String> {
@@ -28,6 +31,20 @@ pub(crate) fn rerun(suite: &'static Suite, job: &Job, harness: Harness) -> Resul
     // The cases have had the wrapper's verdict, and the body's own is all that narrowing needs.
     let in_child = run_under(&wrapper().unwrap_or_default(), suite, job);
     in_child.or_else(|_| Ok(Attempt { outcome: on_a_thread(suite, job), output: String::new() }))
+}
+
+/// Runs rows that are being explored in one process, which may take as long as `limit`.
+pub(crate) fn explore(
+    suite: &'static Suite,
+    request: &Request,
+    limit: Duration,
+) -> Result<Answer, String> {
+    // Isolated cases have failed already if they lack their wrapper.
+    let mut command = command::new(&wrapper().unwrap_or_default())?;
+    test_binary::leave_nothing_behind(&mut command);
+    let test = suite.test_name_for(&request.rows[0]);
+    let _turn = folder::take_turn(suite);
+    test_binary::run_rows(command, &test, request, Some(limit)).map_err(|error| error.to_string())
 }
 
 fn run_under(wrapper: &[String], suite: &'static Suite, job: &Job) -> Result<Attempt, String> {
@@ -50,14 +67,5 @@ fn on_a_thread(suite: &'static Suite, job: &Job) -> Outcome {
         Ok(Some(outcome)) => outcome,
         Ok(None) => test_binary::timed_out(job.limit.unwrap_or_default()),
         Err(_) => Outcome::Unresolved,
-    }
-}
-
-/// The child's end: runs `row` on this thread, and tells the parent. The process must then end as
-/// it would after any test.
-pub(crate) fn serve(suite: &'static Suite, row: &[ValueId]) {
-    let told = Reply::open().and_then(|reply| reply.send(&body::execute(suite, row)));
-    if let Err(error) = told {
-        warn(&format!("cannot tell the outcome to the parent: {error}"));
     }
 }

@@ -1,35 +1,29 @@
-//! The end of one function's run: narrowing its failures through the driver, and publishing the report.
+//! The end of one function's run: narrowing its failures, exploring, and publishing the report.
 
+mod ending;
 mod progress;
 mod publish;
 mod system;
 
-use ct_core::{Cause, Level, Model, Options, Status};
-use ct_driver::{Driver, Extent, Report, RunLog};
+use ct_core::{Level, Model, Options};
+use ct_driver::{Driver, Extent, Findings, Record, Report};
 
+use crate::explore::{Budget, Explored, Explorer};
 use crate::harness::Harness;
 use crate::launch::LAUNCH;
 use crate::results::Results;
 use crate::suite::Suite;
+pub(crate) use ending::{Ending, Summary};
 use progress::Progress;
-pub(crate) use publish::{forget_saved_report, keeps_reports, print, save};
+pub(crate) use publish::{forget_saved_report, keeps_reports, save};
 use system::Function;
 pub(crate) use system::Stopped;
 
-/// How a function's run ended, beyond the verdicts of its cases.
-#[derive(Default)]
-pub(crate) struct Ending {
-    /// Whether the run must fail although no case did.
-    pub(crate) fails_the_run: bool,
-    #[cfg_attr(not(feature = "runner"), expect(dead_code, reason = "only the runner has history"))]
-    pub(crate) causes: Vec<Cause>,
-}
-
-impl Ending {
-    pub(crate) fn of(report: &Report, results: &Results) -> Self {
-        let fails_the_run = report.status() != Status::Passed && !results.has_failed();
-        Ending { fails_the_run, causes: report.causes().to_vec() }
-    }
+/// What narrowing and exploring have come to.
+pub(crate) struct Examined<'m> {
+    /// `None` if every row passed.
+    pub(crate) report: Option<Report<'m>>,
+    pub(crate) explored: Explored,
 }
 
 /// Narrows the failures of one function, as its options and the variables ask.
@@ -53,43 +47,104 @@ impl<'m> Narrower<'m> {
         Driver::new(&self.function, self.function.suite.time_limits(), results.log.clone())
     }
 
-    /// Has `driver` narrow what `results` leave open. Returns the report, and every run.
-    pub(crate) fn narrow(
+    /// Has `driver` narrow what `results` leave open, and adds its runs to them. With a `budget`, it
+    /// then explores outside the causes, and narrows whatever that finds.
+    pub(crate) fn examine(
         &self,
         mut driver: Driver<Stopped>,
-        results: &Results,
-    ) -> (Report<'m>, RunLog) {
-        driver.observe(Progress::new(self.function.suite.name()));
-        let report =
-            self.report(&mut driver, results, self.options.reruns).unwrap_or_else(|stopped| {
-                let mut report = self.report(&mut driver, results, 0).expect("no row is run");
-                report.notes.push(format!("narrowing was cut short: {}", stopped.0));
-                report
+        results: &mut Results,
+        mut budget: Option<&mut Budget>,
+    ) -> Examined<'m> {
+        let Function { suite, model, .. } = self.function;
+        driver.observe(Progress::new(suite.name()));
+        let mut explorer =
+            budget.as_mut().and_then(|budget| Explorer::new(suite, model, results, budget));
+        let mut stop = None;
+        let findings =
+            self.alternate(&mut driver, results, explorer.as_mut()).unwrap_or_else(|stopped| {
+                stop = Some(stopped);
+                Some(self.findings_so_far(&mut driver, results))
             });
-        (report, driver.finish())
+
+        let mut explored = Explored::default();
+        if let (Some(explorer), Some(budget)) = (explorer, budget) {
+            explored = explorer.finish(budget);
+            results.unlogged += explored.unlogged;
+        }
+        let mut report = findings.map(|findings| self.report(&driver, results, findings));
+        if let (Some(report), Some(Stopped(why))) = (&mut report, stop) {
+            report.notes.push(format!("narrowing was cut short: {why}"));
+        }
+        results.log = driver.finish();
+        Examined { report, explored }
     }
 
     /// What `results` show as they are.
     pub(crate) fn report_so_far(&self, results: &Results) -> Report<'m> {
-        self.report(&mut self.driver(results), results, 0).expect("no row is run")
+        let mut driver = self.driver(results);
+        let findings = self.findings_so_far(&mut driver, results);
+        self.report(&driver, results, findings)
     }
 
-    fn report(
+    /// Narrows and explores in turn, while every failure has a cause. `None` if every row passed.
+    fn alternate(
+        &self,
+        driver: &mut Driver<Stopped>,
+        results: &Results,
+        explorer: Option<&mut Explorer>,
+    ) -> Result<Option<Findings>, Stopped> {
+        let mut findings = None;
+        if !results.is_clean() {
+            findings = Some(self.narrow(driver, results, self.options.reruns)?);
+        }
+        let Some(explorer) = explorer else { return Ok(findings) };
+        while findings.as_ref().is_none_or(Findings::is_settled) {
+            let causes = findings.as_ref().map(Findings::causes).unwrap_or_default();
+            let records = explorer.go_on(driver.log(), causes);
+            let has_failed = records.last().is_some_and(Record::has_failed);
+            for record in records {
+                driver.add(record, "")?;
+            }
+            if !has_failed {
+                break;
+            }
+            findings = Some(self.narrow(driver, results, self.options.reruns)?);
+        }
+        Ok(findings)
+    }
+
+    fn findings_so_far(&self, driver: &mut Driver<Stopped>, results: &Results) -> Findings {
+        self.narrow(driver, results, 0).expect("no row is run")
+    }
+
+    fn narrow(
         &self,
         driver: &mut Driver<Stopped>,
         results: &Results,
         reruns: usize,
-    ) -> Result<Report<'m>, Stopped> {
-        let Function { suite, model, harness } = self.function;
+    ) -> Result<Findings, Stopped> {
         let mut options = Options { reruns, ..self.options.clone() };
-        if !results.has_failed() && !harness.covers_skips_again() {
+        let has_failure = results.has_failed() || driver.log().explored().any(Record::has_failed);
+        if !has_failure && !self.function.harness.covers_skips_again() {
             options.level = Level::Off;
         }
-        let mut findings = driver.narrow(model, options)?;
+        let mut findings = driver.narrow(self.function.model, options)?;
         for complaint in &results.complaints {
             findings.add_failure(complaint.clone());
         }
+        Ok(findings)
+    }
+
+    fn report(
+        &self,
+        driver: &Driver<Stopped>,
+        results: &Results,
+        findings: Findings,
+    ) -> Report<'m> {
+        let Function { suite, model, .. } = self.function;
         let extent = if results.is_complete(suite) { Extent::Whole } else { Extent::Partial };
-        Ok(driver.report(suite.name(), model, findings, extent))
+        let mut report = driver.report(suite.name(), model, findings, extent);
+        report.explored += results.unlogged;
+        report
     }
 }

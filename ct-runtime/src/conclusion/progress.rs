@@ -44,6 +44,10 @@ impl Progress {
 
 impl<E> Observer<E> for Progress {
     fn started(&mut self, _: &Job) {
+        // Exploring may have come first.
+        if self.reruns == 0 {
+            self.start = Instant::now();
+        }
         let elapsed = self.start.elapsed();
         if elapsed >= self.next_after {
             self.show(elapsed);

@@ -1,44 +1,12 @@
-//! Where a function's report goes: to the output, and to the folder in `CT_REPORT`.
+//! A function's report as a file, in the folder that `CT_REPORT` names.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use ct_core::Status;
-use ct_driver::{Report, Style, replace_file};
+use ct_driver::{Report, replace_file};
 
-use crate::launch::{LAUNCH, say, warn};
-use crate::results::Results;
+use crate::launch::{LAUNCH, warn};
 use crate::suite::Suite;
-
-/// Prints `report`, or only points to an earlier one of `results` that had the same causes. Returns
-/// what to add to [`Results::reported`].
-pub(crate) fn print(report: &Report, results: &Results) -> Option<String> {
-    if report.status() == Status::Passed {
-        if let Some(loss) = report.lost_coverage() {
-            warn(&format!("{}: {loss}", report.name));
-        }
-        return None;
-    }
-    let mut conditions = BTreeSet::new();
-    for cause in report.causes() {
-        conditions
-            .insert(Vec::from_iter(cause.when.iter().map(|term| (term.factor, &term.failing))));
-    }
-    let causes = format!("{conditions:?}");
-    let has_news = !results.reported.contains(&causes)
-        || !report.diagnosis().unexplained.is_empty()
-        || !results.complaints.is_empty();
-    let text = if has_news {
-        report.text(Style::for_stdout())
-    } else {
-        let name = &report.name;
-        format!(
-            "ct: the causes of `{name}` are in the report of the first case that failed with them\n"
-        )
-    };
-    say(&(text + "\n"));
-    Some(causes)
-}
 
 /// Whether reports are to be saved.
 pub(crate) fn keeps_reports() -> bool {

@@ -1,4 +1,4 @@
-//! What runs after libtest's last line: narrowing, and the checks that no case could make.
+//! What runs after libtest's last line: narrowing, exploring, and the checks that no case could make.
 
 use std::io::Write;
 use std::sync::{LazyLock, OnceLock};
@@ -7,6 +7,8 @@ use ct_driver::task::Task;
 use ct_driver::test_binary::Role;
 
 use crate::body::running;
+use crate::conclusion::Summary;
+use crate::explore::Budget;
 use crate::harness::Harness;
 use crate::launch::{FAILURE, LAUNCH, warn};
 use crate::results::Results;
@@ -66,13 +68,23 @@ fn interruption() -> Option<String> {
 /// Returns whether the exit status may stay as libtest has it.
 fn conclude_all(functions: Vec<(&'static Suite, Results)>) -> bool {
     let mut is_green = true;
+    let mut budget = Budget::for_binary();
+    for (suite, results) in &functions {
+        if results.is_to_be_explored {
+            budget.reserve(suite, results);
+        }
+    }
+    let mut summary = Summary::default();
     for (suite, mut results) in functions {
-        is_green &= !session::conclude(suite, &mut results, Harness::Libtest).fails_the_run;
+        let ending = session::conclude(suite, &mut results, Harness::Libtest, &mut budget);
+        is_green &= !ending.fails_the_run;
+        summary.add(ending);
         // Under nextest this hook runs for each case, and the row is to run once.
         if results.log.cases().any(|case| case.row == suite.cases[0].row) {
             is_green &= !replay::run_beside_cases(suite, Harness::Libtest);
         }
     }
+    summary.finish();
     is_green
 }
 

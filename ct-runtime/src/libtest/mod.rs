@@ -1,16 +1,17 @@
 //! Under libtest, each case is a `#[test]` that calls [`Suite::case`].
 //!
-//! Narrowing waits until libtest has ended and the process exits, where there is a hook for that.
+//! Narrowing and exploring wait until libtest has ended and the process exits, where there is a hook for that.
 
 #[cfg(all(unix, not(miri)))]
 mod exit_hook;
 
 use ct_driver::test_binary::Role;
 
+use crate::explore::{self, Budget};
 use crate::harness::Harness;
 use crate::launch::{LAUNCH, warn};
-use crate::suite::{Case, Suite};
-use crate::{case, child, replay, session};
+use crate::suite::{Case, Explore, Suite};
+use crate::{case, child, nextest, replay, session};
 
 const HAS_EXIT_HOOK: bool = cfg!(all(unix, not(miri)));
 
@@ -19,21 +20,41 @@ impl Suite {
     pub fn case(&'static self, position: usize) {
         match &LAUNCH.role {
             Role::Tests => test(self, position),
-            Role::Child(row) => child::serve(self, row),
+            Role::Child => child::serve(self),
             Role::Describe => case::describe(self),
             Role::Replay { .. } if position == 0 => replay::take_over(self, Harness::Libtest),
             Role::Replay { .. } => {}
         }
     }
+
+    /// The test `explore`. Unless nextest gives it a process, it only asks for exploring, which
+    /// would disturb the tests that are still running.
+    pub fn explore(&'static self) {
+        if LAUNCH.role != Role::Tests || is_left_out(self) {
+            return;
+        }
+        if let Err(why) = LAUNCH.check_variables() {
+            fail(&why);
+        }
+        match nextest::explore(self, Harness::Libtest) {
+            Some(Ok(())) => {}
+            Some(Err(why)) => fail(why),
+            None if explore::setting(self) == Explore::Off || !HAS_EXIT_HOOK => {}
+            None => session::update(self, |results| results.is_to_be_explored = true),
+        }
+    }
+}
+
+/// libtest knows of the function's own `#[ignore]`, but not of one that an attribute added.
+fn is_left_out(suite: &Suite) -> bool {
+    suite.is_ignored() && !LAUNCH.has_flag("--ignored") && !LAUNCH.has_flag("--include-ignored")
 }
 
 fn test(suite: &'static Suite, position: usize) {
-    if let Err(why) = LAUNCH.narrowing_level() {
+    if let Err(why) = LAUNCH.check_variables() {
         fail(&why);
     }
-    // libtest knows of the function's own `#[ignore]`, but not of one that an attribute added.
-    let runs_ignored = LAUNCH.has_flag("--ignored") || LAUNCH.has_flag("--include-ignored");
-    if suite.is_ignored() && !runs_ignored {
+    if is_left_out(suite) {
         if position == 0 {
             warn(&format!("`{}` was not run: one of its attributes ignores it", suite.name()));
         }
@@ -60,7 +81,14 @@ fn test(suite: &'static Suite, position: usize) {
 fn conclude_early(suite: &'static Suite, case: &Case) -> Option<&'static str> {
     let tested_nothing = session::update(suite, |results| {
         let is_due = results.has_failed() || results.is_complete(suite) || LAUNCH.is_for_one_test();
-        is_due && session::conclude(suite, results, Harness::Libtest).fails_the_run
+        if !is_due {
+            return false;
+        }
+        let ending =
+            session::conclude(suite, results, Harness::Libtest, &mut Budget::for_function());
+        let fails_the_run = ending.fails_the_run;
+        ending.print();
+        fails_the_run
     });
     if tested_nothing {
         return Some("no case of this function was tested");

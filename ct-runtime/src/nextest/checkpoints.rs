@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use ct_core::Run;
 use ct_driver::{Observer, Record};
 
 use super::store::Store;
@@ -46,6 +47,9 @@ impl<'a> Checkpoints<'a> {
 
 impl<E> Observer<E> for Checkpoints<'_> {
     fn finished(&mut self, record: &Record, _: &str) -> Result<(), E> {
+        if !is_shared(record) {
+            return Ok(());
+        }
         self.store.add(Results { log: vec![record.clone()].into(), ..Results::default() });
         if self.start.elapsed() >= self.next_after {
             self.say_new_causes();
@@ -54,6 +58,12 @@ impl<E> Observer<E> for Checkpoints<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether the function's other tests are told of `record`. They would only be slowed by the many
+/// further rows that passed.
+pub(super) fn is_shared(record: &Record) -> bool {
+    record.run != Run::SharedExplored
 }
 
 /// Saves the report of all that is in `store`, if reports are saved. It runs nothing.

@@ -2,22 +2,25 @@
 //!
 //! The first case that fails narrows it, with the outcomes so far. A later failure takes that
 //! further. All this counts towards the case's time limit, so no case ever waits for another
-//! function, and one that passed waits for nothing.
+//! function, and one that passed waits for nothing. The test `explore` starts from what they found.
 
 mod checkpoints;
+mod exploring;
 mod skips;
 mod store;
 
 use std::fs::File;
 
-use ct_core::ValueId;
+use ct_core::{Status, ValueId};
 use ct_driver::process::defer_termination;
 
 use crate::conclusion::{self, Ending, Narrower};
+use crate::explore::Budget;
 use crate::harness::Harness;
 use crate::results::Results;
 use crate::suite::Suite;
-use checkpoints::{Checkpoints, save_so_far};
+use checkpoints::{Checkpoints, is_shared, save_so_far};
+pub(crate) use exploring::explore;
 use store::Store;
 
 /// Under nextest, keeps other processes from running the case of `row` until the result is dropped.
@@ -34,48 +37,63 @@ pub(crate) fn conclude(suite: &'static Suite, own: &Results, harness: Harness) -
     let mut store = Store::open(suite)?;
     store.add(own.clone());
     if own.has_failed() {
-        return Some(narrow(suite, store, harness));
+        return Some(examine(suite, store, harness, None));
     }
     if own.has_skipped() {
         skips::try_other_cases(suite, &mut store, harness);
     }
     let all = store.read();
-    if all.has_failed() {
+    if all.has_failed() || all.has_further_failure() {
         // Even a case that passed changes the counts in a saved report.
         save_so_far(suite, &store, &Narrower::new(suite, &suite.model(), harness));
     } else if all.is_complete(suite) && all.has_skipped() {
-        return Some(narrow(suite, store, harness));
+        return Some(examine(suite, store, harness, None));
     } else if all.is_complete(suite) {
         conclusion::forget_saved_report(suite);
     }
     Some(Ending::default())
 }
 
-/// Narrows and publishes all that is in `store`, once no other case of the function is doing so.
-fn narrow(suite: &'static Suite, mut store: Store, harness: Harness) -> Ending {
+/// Narrows and saves all that is in `store`, once no other test of the function is doing so. The test
+/// `explore` has a `budget` too, and answers only for what no case led to.
+fn examine(
+    suite: &'static Suite,
+    mut store: Store,
+    harness: Harness,
+    budget: Option<&mut Budget>,
+) -> Ending {
     // At its time limit nextest sends a signal, and then leaves enough time for a report.
     defer_termination();
     let _turn = store.wait_for_turn();
-    let all = store.read();
+    let mut all = store.read();
+    let is_exploring = budget.is_some();
     let model = suite.model();
     let narrower = Narrower::new(suite, &model, harness);
     let mut driver = narrower.driver(&all);
     driver.observe(Checkpoints::new(suite, &narrower, &mut store));
-    let (mut report, _) = narrower.narrow(driver, &all);
+    let mut examined = narrower.examine(driver, &mut all, budget);
+    let unshared = all.log.explored().filter(|record| !is_shared(record)).count();
+    let unlogged = examined.explored.unlogged + unshared;
+    store.add(Results { unlogged, ..Results::default() });
 
-    let lock = store.lock_saved_report();
-    conclusion::save(suite, &report);
-    drop(lock);
-    if store.read().log.cases().count() > all.log.cases().count() {
-        save_so_far(suite, &store, &narrower);
+    if let Some(report) = &mut examined.report {
+        let lock = store.lock_saved_report();
+        conclusion::save(suite, report);
+        drop(lock);
+        if store.read().log.cases().count() > all.log.cases().count() {
+            save_so_far(suite, &store, &narrower);
+        }
+        if !all.is_complete(suite) {
+            report.coverage = None;
+            let cases = suite.array().len();
+            report.notes.push(format!("the counts are of the cases so far; there are {cases}"));
+        }
+        if is_exploring && !all.has_further_failure() && report.status() != Status::Passed {
+            return Ending::default();
+        }
     }
-
-    if !all.is_complete(suite) {
-        report.coverage = None;
-        let cases = suite.array().len();
-        report.notes.push(format!("the counts are of the cases so far; there are {cases}"));
-    }
-    let reported = Vec::from_iter(conclusion::print(&report, &all));
-    store.add(Results { reported, ..Results::default() });
-    Ending::of(&report, &all)
+    let mut ending = Ending::new(suite, examined, &mut all);
+    ending.fails_the_run |= is_exploring && all.has_further_failure();
+    store.add(Results { reported: Vec::from_iter(all.reported.pop()), ..Results::default() });
+    ending
 }

@@ -22,10 +22,10 @@ use crate::suite::Suite;
 const RUN_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Every kind of run, by its number in the file.
-const RUNS: [Run; 3] = [Run::Case, Run::SharedCase, Run::Rerun];
+const RUNS: [Run; 5] = [Run::Case, Run::SharedCase, Run::Rerun, Run::Explored, Run::SharedExplored];
 
 /// How often a process that waits for its turn looks whether it has been told to end.
-const POLL_PERIOD: Duration = Duration::from_millis(10);
+pub(super) const POLL_PERIOD: Duration = Duration::from_millis(10);
 
 pub(super) struct Store {
     /// The function's folder. `None` if the target folder is not known.
@@ -76,7 +76,16 @@ impl Store {
 
     /// The file that is locked while the case at `position` runs.
     pub(super) fn case_lock(&self, position: usize) -> Option<File> {
-        self.file(&format!("case-{position}.lock"))
+        self.file(&case_lock_name(position))
+    }
+
+    /// Whether the case at `position` is running.
+    pub(super) fn is_running(&self, position: usize) -> bool {
+        let file = self
+            .folder
+            .as_ref()
+            .and_then(|folder| File::open(folder.join(case_lock_name(position))).ok());
+        file.is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
     }
 
     fn locked(&self, name: &str) -> Option<File> {
@@ -88,6 +97,10 @@ impl Store {
     fn file(&self, name: &str) -> Option<File> {
         open_shared(&self.folder.as_ref()?.join(name)).ok()
     }
+}
+
+fn case_lock_name(position: usize) -> String {
+    format!("case-{position}.lock")
 }
 
 fn path(suite: &Suite, run_id: &str) -> Option<PathBuf> {
@@ -121,6 +134,7 @@ fn encode(results: &Results) -> String {
     out.list(&results.complaints, |out, complaint| out.text(complaint));
     out.list(&results.reported, |out, causes| out.text(causes));
     out.word(results.is_testable);
+    out.word(results.unlogged);
     out.finish()
 }
 
@@ -148,5 +162,7 @@ fn read_results(input: &mut Reader) -> Option<Results> {
         complaints: input.list(Reader::text)?,
         reported: input.list(Reader::text)?,
         is_testable: input.word()?,
+        unlogged: input.word()?,
+        is_to_be_explored: false,
     })
 }

@@ -1,29 +1,32 @@
 //! The runner: libtest-mimic over the inventory, with a process for each case.
 
 mod arguments;
+mod exploring;
 mod order;
 mod trial;
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use ct_core::ValueId;
 use ct_driver::task;
 use ct_driver::test_binary::Role;
-use libtest_mimic::Trial;
 
+use crate::conclusion::Summary;
+use crate::explore::{self, Budget};
 use crate::harness::Harness;
 use crate::launch::{FAILURE, LAUNCH, say, warn};
-use crate::suite::{self, Suite};
+use crate::suite::{self, Explore, Suite};
 use crate::{case, child, replay, session};
 use arguments::Request;
+use exploring::Exploring;
 
 /// How a [`run`] went.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use = "unless `main` returns its `exit_code()`, failures do not fail the run"]
 pub struct Conclusion {
-    /// How many cases passed.
+    /// How many tests passed: the cases, and each function's `explore`.
     pub passed: u64,
-    /// How many cases failed.
+    /// How many failed.
     pub failed: u64,
     /// How many were ignored, or left unresolved by `assume!`.
     pub ignored: u64,
@@ -57,7 +60,7 @@ pub fn run() -> Conclusion {
     suites.sort_by_key(|suite| suite.name());
     match &LAUNCH.role {
         Role::Tests => conclude(run_tests(&suites)),
-        Role::Child(row) => serve(&suites, row),
+        Role::Child => serve(&suites),
         Role::Replay { .. } => {
             for suite in suites {
                 replay::take_over(suite, Harness::Runner);
@@ -83,7 +86,7 @@ fn conclude(result: Result<Conclusion, String>) -> Conclusion {
 
 fn run_tests(suites: &[&'static Suite]) -> Result<Conclusion, String> {
     let mut request = Request::from_process();
-    LAUNCH.narrowing_level()?;
+    LAUNCH.check_variables()?;
     if suites.is_empty() {
         return Err("this binary has no `#[combinatorial]` test, so nothing was tested".into());
     }
@@ -93,13 +96,21 @@ fn run_tests(suites: &[&'static Suite]) -> Result<Conclusion, String> {
     } else {
         order::by_history(suites)
     };
-    let trials: Vec<Trial> =
-        cases.into_iter().map(|(suite, case)| trial::new(suite, case, &request)).collect();
+    let exploring = Arc::new(Exploring::default());
+    let mut trials = Vec::new();
+    for (suite, case) in cases {
+        trials.push(trial::new(suite, case, &request, exploring.expect_case()));
+    }
+    for &suite in suites {
+        if explore::setting(suite) != Explore::Off {
+            trials.push(exploring.trial(suite, request.fails_fast));
+        }
+    }
     request.apply_filters(&trials);
     let counts = libtest_mimic::run(&request.arguments, trials);
     say(&trial::take_passing_output());
 
-    let mut has_other_failure = conclude_functions();
+    let mut has_other_failure = conclude_functions(&exploring);
     if !request.arguments.list && LAUNCH.nextest_run().is_none() {
         for suite in suites {
             has_other_failure |= replay::run_beside_cases(suite, Harness::Runner);
@@ -114,27 +125,31 @@ fn run_tests(suites: &[&'static Suite]) -> Result<Conclusion, String> {
 }
 
 /// Narrows, reports and remembers each function that has run. Returns whether that fails the run.
-fn conclude_functions() -> bool {
+fn conclude_functions(exploring: &Exploring) -> bool {
     let mut fails_the_run = false;
+    let mut summary = Summary::default();
     for (suite, mut results) in session::take_all() {
-        let ending = session::conclude(suite, &mut results, Harness::Runner);
+        let ending = exploring.take_ending(suite).unwrap_or_else(|| {
+            session::conclude(suite, &mut results, Harness::Runner, &mut Budget::for_binary())
+        });
         fails_the_run |= ending.fails_the_run;
         if LAUNCH.nextest_run().is_none()
             && let Some(file) = order::history_file(suite)
         {
             file.learn(&suite.model(), &results.log, &ending.causes);
         }
+        summary.add(ending);
     }
+    summary.finish();
     fails_the_run
 }
 
-/// Runs the row that the parent asked for, on a thread named and sized as libtest's would be.
-fn serve(suites: &[&'static Suite], row: &[ValueId]) -> ! {
-    for &suite in suites {
-        let test = suite.test_name_for(row);
-        if LAUNCH.arguments.contains(&test) {
-            let row = row.to_vec();
-            let thread = task::spawn(&test, Box::new(move || child::serve(suite, &row)));
+/// Runs the rows that the parent asked for, on a thread named and sized as libtest's would be.
+fn serve(suites: &[&'static Suite]) -> ! {
+    for test in &LAUNCH.arguments {
+        let Some((function, _)) = test.rsplit_once("::") else { continue };
+        if let Some(&suite) = suites.iter().find(|suite| suite.name() == function) {
+            let thread = task::spawn(test, Box::new(move || child::serve(suite)));
             // Joining waits for the thread's destructors too.
             if thread.is_ok_and(|thread| thread.join().is_ok()) {
                 std::process::exit(0);

@@ -25,13 +25,22 @@ struct Flags {
     fails_fast: bool,
 }
 
-pub(super) fn new(suite: &'static Suite, case: &'static Case, request: &Request) -> Trial {
+/// The trial keeps `pending` until it is over.
+pub(super) fn new(
+    suite: &'static Suite,
+    case: &'static Case,
+    request: &Request,
+    pending: impl Send + 'static,
+) -> Trial {
     let flags = Flags {
         nocapture: request.arguments.nocapture,
         show_output: request.arguments.show_output,
         fails_fast: request.fails_fast,
     };
-    let trial = Trial::ignorable_test(suite.test_name(case), move || run(suite, case, flags));
+    let trial = Trial::ignorable_test(suite.test_name(case), move || {
+        let _pending = pending;
+        run(suite, case, flags)
+    });
     trial.with_ignored_flag(suite.is_ignored())
 }
 
@@ -39,9 +48,19 @@ pub(super) fn take_passing_output() -> String {
     std::mem::take(&mut *PASSING_OUTPUT.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
+pub(super) fn note_failure() {
+    HAS_FAILED.store(true, Ordering::Relaxed);
+}
+
+/// What becomes of a trial that `--fail-fast` keeps from running.
+pub(super) fn cut_short(fails_fast: bool) -> Option<Completion> {
+    let is_cut = fails_fast && HAS_FAILED.load(Ordering::Relaxed);
+    is_cut.then(|| Completion::ignored_with("an earlier test failed"))
+}
+
 fn run(suite: &'static Suite, case: &Case, flags: Flags) -> Result<Completion, Failed> {
-    if flags.fails_fast && HAS_FAILED.load(Ordering::Relaxed) {
-        return Ok(Completion::ignored_with("an earlier case failed"));
+    if let Some(skipped) = cut_short(flags.fails_fast) {
+        return Ok(skipped);
     }
     let run = case::run(suite, case.row, Harness::Runner)?;
     let mut captured = run.output.as_str();
@@ -50,7 +69,7 @@ fn run(suite: &'static Suite, case: &Case, flags: Flags) -> Result<Completion, F
         captured = "";
     }
     if let Err(why) = run.judge(suite, case) {
-        HAS_FAILED.store(true, Ordering::Relaxed);
+        note_failure();
         let story = if run.speaks_for_itself(case) && !captured.is_empty() {
             captured.trim_matches('\n').to_owned()
         } else {

@@ -38,6 +38,7 @@ impl<'m> Analysis<'m> {
         }
         let mut report = Report::new(&file.name, model, Findings::new(narrowing.diagnosis()));
         let coverage = Coverage::measure(model, log.resolved_rows(), MAX_MISSING)?;
+        report.explored = log.explored().count();
         report.coverage = Some(coverage.clone());
 
         let mut next_rows = next_rows::for_narrowing(&mut narrowing, args.reruns);

@@ -44,7 +44,7 @@ pub(super) fn try_for(
         };
         for guess in guesses.iter().filter_map(|guess| sparse.least_row(guess)) {
             let log = driver.log();
-            let reruns = log.records().len() - log.cases().count();
+            let reruns = log.records().iter().filter(|record| record.run == Run::Rerun).count();
             if reruns < most_reruns && !is_built(&guess, log) {
                 driver.run_one(guess, Run::Rerun)?;
             }

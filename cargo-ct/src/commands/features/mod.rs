@@ -64,7 +64,9 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
     let subjects = subjects(setting)?;
     let planners: Vec<Planner> =
         subjects.iter().map(|subject| Planner::new(subject, args)).collect();
-    let builds = args.array.share(planned_builds(&planners)?);
+    let all_builds = planned_builds(&planners)?;
+    let other_shards = args.array.left_to_others(&all_builds);
+    let builds = args.array.share(all_builds);
     if args.format.is_some() || args.list || args.why {
         print_plan(&planners, &builds, args)?;
         return Ok(Exit::NothingFailed);
@@ -82,7 +84,7 @@ pub(crate) fn run(args: &FeaturesArgs) -> Result<Exit> {
     publisher.set_source_folder(metadata.workspace_root.as_ref());
     let mut exit = Exit::NothingFailed;
     for of_package in builds.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
-        exit = exit.max(test_package(of_package, setting, &mut publisher)?);
+        exit = exit.max(test_package(of_package, &other_shards, setting, &mut publisher)?);
         if args.narrow.fail_fast && exit != Exit::NothingFailed {
             break;
         }
@@ -159,13 +161,18 @@ fn print_plan(
 /// Makes `builds`, which are all of one package, and publishes its report.
 fn test_package(
     builds: &[(&Planner, Build)],
+    other_shards: &[(&Planner, Build)],
     setting: Setting,
     publisher: &mut Publisher,
 ) -> Result<Exit> {
     let (planner, _) = builds[0];
     let builder = Builder::new(planner.subject)?;
     let mut survey = Survey::new(&builder, planner, setting);
-    let (mut report, log) = survey.run(builds.iter().map(|(_, build)| build.clone()).collect())?;
+    let elsewhere = other_shards.iter().filter(|(owner, _)| std::ptr::eq(*owner, planner));
+    let elsewhere = elsewhere.map(|(_, build)| build.row.clone()).collect();
+    let exploration = setting.args.explore.exploration(&setting.args.array, elsewhere);
+    let own = builds.iter().map(|(_, build)| build.clone()).collect();
+    let (mut report, log) = survey.run(own, exploration)?;
     report.notes.extend(notes::all(&report, &builder));
     report.notes.extend(planner.given_up.iter().cloned());
 

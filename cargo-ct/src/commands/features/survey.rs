@@ -7,7 +7,9 @@ use std::collections::{HashSet, VecDeque};
 
 use anyhow::{Error, Result};
 use ct_core::{Cause, Certainty, Failure, History, Level, Model, Options, Row};
-use ct_driver::{Driver, Extent, HistoryFile, Record, Report, RunLog, TimeLimits};
+use ct_driver::{
+    Driver, Exploration, Extent, Findings, HistoryFile, Record, Report, RunLog, TimeLimits,
+};
 
 use super::builder::Builder;
 use super::learner::Learner;
@@ -54,23 +56,58 @@ impl<'a> Survey<'a> {
     }
 
     /// Makes `builds`, or others where those turn out to be ruled out, and narrows the failures.
-    pub(super) fn run(&mut self, builds: Vec<Build>) -> Result<(Report<'_>, RunLog)> {
+    pub(super) fn run(
+        &mut self,
+        builds: Vec<Build>,
+        mut exploration: Option<Exploration>,
+    ) -> Result<(Report<'_>, RunLog)> {
         let Setting { args, metadata, .. } = self.setting;
         let package = self.builder.subject.package;
         let mut driver = self.driver()?;
         let history_file = history::of_package(metadata, package, &args.cargo);
         let extent = self.build_cases(&mut driver, builds, &history_file.history)?;
 
-        self.try_guesses(&mut driver)?;
+        let mut findings = self.narrow(&mut driver)?;
+        while let Some(exploration) = &mut exploration
+            && extent == Extent::Whole
+            && args.narrow.goes_on_after(&findings)
+            && self.explore(&mut driver, findings.causes(), exploration)?
+        {
+            findings = self.narrow(&mut driver)?;
+        }
         let model = &self.learner.model;
-        let mut findings = driver.narrow(model, self.options())?;
         for guard in &self.learner.guards {
             findings.declare(guard.clone(), driver.log());
         }
-        let report = driver.report(&package.name, model, findings, extent);
+        let mut report = driver.report(&package.name, model, findings, extent);
+        report.reach = exploration.map(|exploration| exploration.reach).unwrap_or_default();
         let log = driver.finish();
         remember_bugs(history_file, model, &log, report.causes());
         Ok((report, log))
+    }
+
+    fn narrow(&mut self, driver: &mut Driver<Error>) -> Result<Findings> {
+        self.try_guesses(driver)?;
+        driver.narrow(&self.learner.model, self.options())
+    }
+
+    /// Builds further rows until one fails, and learns from that. Returns whether one did.
+    fn explore(
+        &mut self,
+        driver: &mut Driver<Error>,
+        causes: &[Cause],
+        exploration: &mut Exploration,
+    ) -> Result<bool> {
+        let earlier = driver.log().records().len();
+        driver.set_jobs(self.lanes);
+        let has_failed = driver.explore(&self.learner.model, causes, exploration)?;
+        driver.set_jobs(1);
+        let mut failures = driver.log().records()[earlier..].to_vec();
+        failures.retain(Record::has_failed);
+        for failure in &failures {
+            self.learn(failure, driver)?;
+        }
+        Ok(has_failed)
     }
 
     fn options(&self) -> Options {

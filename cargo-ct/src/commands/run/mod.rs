@@ -31,6 +31,7 @@ pub(crate) fn run(args: &RunArgs) -> Result<Exit> {
     let all_rows: Vec<Row> = all_runs.iter().map(|(row, _)| row.clone()).collect();
     let program = Program::new(&file, args, &all_rows)?;
     let mut runs = args.array.share(all_runs);
+    let elsewhere = args.array.left_to_others(&all_rows);
     let mut driver = driver(&file, args, &program, &runs)?;
     if runs.is_empty() {
         bail!("there are no rows to run");
@@ -43,8 +44,17 @@ pub(crate) fn run(args: &RunArgs) -> Result<Exit> {
         runs = plan::as_cases(history_file.history.arrange(model, rows));
     }
     let extent = driver.run_planned(runs, args.narrow.on_failure())?;
-    let findings = driver.narrow(model, args.narrow.options(args.array.seed))?;
+    let options = args.narrow.options(args.array.seed);
+    let mut findings = driver.narrow(model, options.clone())?;
+    let mut exploration = args.explore.exploration(&args.array, elsewhere);
+    while let Some(exploration) = &mut exploration
+        && args.narrow.goes_on_after(&findings)
+        && driver.explore(model, findings.causes(), exploration)?
+    {
+        findings = driver.narrow(model, options.clone())?;
+    }
     let mut report = driver.report(&file.name, model, findings, extent);
+    report.reach = exploration.map(|exploration| exploration.reach).unwrap_or_default();
     let log = driver.finish();
     if let Some(history_file) = history_file {
         history_file.learn(model, &log, report.causes());

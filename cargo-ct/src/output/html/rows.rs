@@ -32,7 +32,7 @@ pub(super) fn table(report: &Report, records: &[Record]) -> String {
 }
 
 fn row(report: &Report, number: usize, record: &Record) -> String {
-    let run = if record.is_case() { "case" } else { "rerun" };
+    let run = record.run.name();
     let (outcome, message) = match &record.outcome {
         Outcome::Pass => ("pass", ""),
         Outcome::Unresolved => ("skip", ""),

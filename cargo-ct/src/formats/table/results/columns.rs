@@ -2,7 +2,7 @@
 
 pub(super) use crate::formats::table::header::{MESSAGE, OUTCOME};
 
-/// Whether the row was a `case` or a `rerun`.
+/// Whether the row was a `case`, a `rerun` or `explored`.
 pub(super) const RUN: &str = "ct_run";
 
 /// The kind of failure, such as `crash` or `build`.

@@ -40,7 +40,7 @@ pub(crate) fn read_results(path: &Path, lookup: &Lookup) -> Result<Vec<Record>> 
 }
 
 impl Table<'_> {
-    /// For each line, whether it is a case or a rerun.
+    /// For each line, why it is run.
     pub(crate) fn runs(&self) -> Vec<Run> {
         let columns = Columns::of(self);
         self.lines.iter().map(|line| columns.run(line)).collect()
@@ -115,7 +115,8 @@ impl Columns {
     }
 
     fn run(&self, line: &Line) -> Run {
-        if cell(line, self.run).eq_ignore_ascii_case("rerun") { Run::Rerun } else { Run::Case }
+        let is_written = |run: &Run| cell(line, self.run).eq_ignore_ascii_case(run.name());
+        [Run::Rerun, Run::Explored].into_iter().find(is_written).unwrap_or(Run::Case)
     }
 }
 

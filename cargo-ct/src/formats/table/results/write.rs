@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use ct_core::{Model, Outcome, Row, Run};
+use ct_core::{Model, Outcome, Row};
 
 use super::campaign::Campaign;
 use super::columns;
@@ -49,7 +49,7 @@ impl<'m> Encoder<'m> {
 
     /// One run, in the order of [`columns::OF_RESULTS`].
     pub(super) fn record(&self, record: &Record, campaign: &Campaign) -> Result<Vec<u8>> {
-        let run = if record.run == Run::Rerun { "rerun" } else { "case" };
+        let run = record.run.name();
         let campaign = &campaign.id();
         match &record.outcome {
             Outcome::Pass => self.row(&record.row, &["pass", "", run, "", "", campaign]),

@@ -1,0 +1,43 @@
+//! How far exploring got.
+
+use super::layout::count;
+
+/// The rows beyond the cases that were run without a failure.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reach {
+    /// How many passed.
+    pub passed: usize,
+    /// How many were unresolved.
+    pub skipped: usize,
+    /// Whether some valid row has not been run.
+    pub is_partial: bool,
+    /// Whether that is for want of time.
+    pub ran_out_of_time: bool,
+}
+
+impl Reach {
+    /// Adds that of another function.
+    pub fn add(&mut self, other: Reach) {
+        self.passed += other.passed;
+        self.skipped += other.skipped;
+        self.is_partial |= other.is_partial;
+        self.ran_out_of_time |= other.ran_out_of_time;
+    }
+
+    /// As in "552 more rows: every combination". `None` if there were none.
+    pub fn text(&self) -> Option<String> {
+        if self.passed + self.skipped == 0 {
+            return None;
+        }
+        let mut text = count(self.passed, "more row");
+        if self.skipped > 0 {
+            text += &format!(" ({} skipped)", self.skipped);
+        }
+        if self.ran_out_of_time {
+            text += ", until time ran out";
+        } else if !self.is_partial {
+            text += ": every combination";
+        }
+        Some(text)
+    }
+}
