@@ -10,7 +10,6 @@
 
 use proc_macro2::{Group, TokenStream};
 use quote::quote;
-use syn::parse::{ParseStream, Parser};
 use syn::{ItemFn, Result};
 
 use crate::compiler::{imports, lost_tests};
@@ -52,23 +51,24 @@ pub(crate) fn start(args: TokenStream, item: TokenStream) -> Result<TokenStream>
         item.block.stmts.clear();
     }
     let state = State { private, args, item, answers: Vec::new() };
-    output.extend(match state.run(&[Part::Cases, Part::Suite]) {
+    output.extend(match state.run(&[Part::Module, Part::Block]) {
         Ok(parts) => expand::frame(&state.item, &state.private, &parts[0], &parts[1]),
         Err(Stop::Query(query)) => {
-            let cases = state.ask(&query, Part::Cases);
-            let suite = state.ask(&query, Part::Suite);
+            let cases = state.ask(&query, Part::Module);
+            let suite = state.ask(&query, Part::Block);
             expand::frame(&state.item, &state.private, &quote!(use super::*; #cases), &suite)
         }
         Err(Stop::Error(why)) => why.into_compile_error(),
+        Err(Stop::Mistaken) => unreachable!("it takes an answer to learn of that"),
     });
     Ok(output)
 }
 
 /// Goes on from `((part) (private) (args) (function) (earlier answer)…) (answer)`.
 pub(crate) fn resume(input: TokenStream) -> Result<TokenStream> {
-    let input = groups.parse2(input)?;
-    let state = groups.parse2(input[0].stream())?;
-    let part = if state[0].stream().is_empty() { Part::Suite } else { Part::Cases };
+    let input = source::groups(input)?;
+    let state = source::groups(input[0].stream())?;
+    let part = Part::of_mark(&state[0]);
     let state = State {
         private: state[1].stream(),
         args: state[2].stream(),
@@ -78,24 +78,17 @@ pub(crate) fn resume(input: TokenStream) -> Result<TokenStream> {
     Ok(match state.run(&[part]) {
         Ok(mut parts) => parts.remove(0),
         Err(Stop::Query(query)) => state.ask(&query, part),
-        Err(Stop::Error(why)) => expand::mistake(why, part, &state.private),
+        Err(Stop::Error(why)) => expand::mistake(&why.into_compile_error(), part, &state.private),
+        Err(Stop::Mistaken) => expand::mistake(&TokenStream::new(), part, &state.private),
     })
-}
-
-fn groups(input: ParseStream) -> Result<Vec<Group>> {
-    let mut groups = Vec::new();
-    while !input.is_empty() {
-        groups.push(input.parse()?);
-    }
-    Ok(groups)
 }
 
 impl State {
     fn ask(&self, query: &Query, part: Part) -> TokenStream {
         let State { private, args, item, answers } = self;
-        let mark = (part == Part::Cases).then(|| quote!(cases));
-        let state = quote!((#mark) (#private) (#args) (#item) #(#answers)*);
-        query::Asker { private, part, number: answers.len() }.ask(query, &state)
+        let mark = part.mark();
+        let state = quote!(#mark (#private) (#args) (#item) #(#answers)*);
+        query::Asker { private, resume: "resume", part, number: answers.len() }.ask(query, &state)
     }
 
     /// The tokens of each of `parts`.
@@ -104,8 +97,8 @@ impl State {
         let mut function = Function::parse(&self.item, &self.args)?;
         let answers = &mut Answers::new(&self.answers);
         resolve::remove_parameters(&mut args, &mut function, answers)?;
-        let factors = resolve::factors(&args, &function, answers)?;
-        let plan = Plan::new(&args, factors, &function)?;
+        let inputs = resolve::inputs(&args, &function, answers)?;
+        let plan = Plan::new(&args, inputs, &function)?;
         let test = Test {
             plan: &plan,
             settings: &args.settings,

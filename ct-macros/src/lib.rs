@@ -7,10 +7,11 @@
 //! 3. `plan` turns the factors and constraints into a model, and the model into cases.
 //! 4. `expand` writes the tests.
 //!
-//! `attribute` runs the steps, and `compiler` reads what rustc was asked to build.
+//! `attribute` runs the steps, `derive` those that `#[derive(Values)]` needs, and `compiler` reads what rustc was asked to build.
 
 mod attribute;
 mod compiler;
+mod derive;
 mod error;
 mod expand;
 mod parse;
@@ -26,11 +27,10 @@ pub fn combinatorial(args: TokenStream, item: TokenStream) -> TokenStream {
     output(attribute::start(args.into(), item.into()))
 }
 
-/// Lets `#[combinatorial]` use every variant of a fieldless enum, with no list.
-#[proc_macro_derive(Values)]
+/// Gives a struct or an enum values of its own, so that a test needs no list for it.
+#[proc_macro_derive(Values, attributes(values))]
 pub fn derive_values(item: TokenStream) -> TokenStream {
-    let derived = parse::enums::Derived::parse(item.into());
-    output(derived.map(|derived| expand::derive::derived(&derived)))
+    output(derive::start(item.into()))
 }
 
 /// Stands in for `#[derive(Values)]` on an enum that is defined elsewhere.
@@ -45,6 +45,13 @@ pub fn values(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn __resume(state: TokenStream) -> TokenStream {
     output(attribute::resume(state.into()))
+}
+
+/// Goes on with `#[derive(Values)]` likewise.
+#[doc(hidden)]
+#[proc_macro]
+pub fn __resume_derive(state: TokenStream) -> TokenStream {
+    output(derive::resume(state.into()))
 }
 
 /// Reads what the other attributes of a test have added for libtest.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 
 /// `tokens` as the user typed them, on one line.
@@ -120,9 +120,34 @@ pub(crate) fn is_punct(token: &TokenTree, mark: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark)
 }
 
+/// Whether `token` is this identifier or keyword.
+pub(crate) fn is_word(token: &TokenTree, word: &str) -> bool {
+    matches!(token, TokenTree::Ident(name) if name == word)
+}
+
+/// Whether `tokens` begin as `name: value` does.
+pub(crate) fn starts_with_key(tokens: &[TokenTree]) -> bool {
+    match tokens {
+        [_, TokenTree::Punct(colon), next, ..] if colon.as_char() == ':' => {
+            colon.spacing() == Spacing::Alone || !is_punct(next, ':')
+        }
+        _ => false,
+    }
+}
+
+/// Whether `tokens` end in `::`.
+pub(crate) fn ends_in_path_separator(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [.., first, second] if is_punct(first, ':') && is_punct(second, ':'))
+}
+
 /// `tokens` as a stream.
 pub(crate) fn stream(tokens: &[TokenTree]) -> TokenStream {
     tokens.iter().cloned().collect()
+}
+
+/// The groups that `tokens` are a row of.
+pub(crate) fn groups(tokens: TokenStream) -> syn::Result<Vec<Group>> {
+    tokens.into_iter().map(|token| syn::parse2(token.into())).collect()
 }
 
 /// The parts of `tokens` between commas that are in no brackets. A last empty one is left out.

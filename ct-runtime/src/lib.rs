@@ -41,6 +41,20 @@ mod session;
 mod suite;
 
 pub use body::row_name;
+/// ```
+/// use ct_runtime::{Values, combinatorial};
+///
+/// #[derive(Values)]
+/// struct Options { trim: bool, codec: Codec, #[values(1, 4, 16)] threads: usize }
+///
+/// #[derive(Values)]
+/// enum Codec { Raw, Zip { #[values(1..=9)] level: u8, dict: bool } }
+///
+/// // Each field is a factor. Those of a variant exist only where it is chosen.
+/// #[combinatorial(forbid(options.trim && options.codec.level == 9))]
+/// fn opens(options: Options) {}
+/// # fn main() {}
+/// ```
 pub use ct_macros::Values;
 /// # Values
 ///
@@ -51,7 +65,9 @@ pub use ct_macros::Values;
 /// | `n = 0..=3` | A range with literal bounds |
 /// | `T = [u8, u64]`, `N = [1, 8]` | Type and const generics |
 /// | `options = flags[Options::TABLES, Options::MATH]` | An on/off factor for each; the parameter collects those that are on |
-/// | nothing | For `bool`, an enum with [`Values`], and an `Option` of either |
+/// | `config = Config { trim: each![bool], depth: each![1, 8] }` | A value with [holes](each), each of which is a factor |
+/// | `cap = [1, 64], len = [cap - 1, cap]` | Values that use earlier parameters |
+/// | nothing | For `bool`, a type with [`Values`], and an `Option`, a tuple or a reference of those |
 ///
 /// # Options
 ///
@@ -80,6 +96,8 @@ pub use ct_macros::combinatorial;
 /// use std::net::Shutdown;
 ///
 /// ct_runtime::values!(Shutdown { Read, Write, Both });
+/// // With `..`, the enum may have other variants.
+/// ct_runtime::values!(std::io::ErrorKind { NotFound, TimedOut, .. });
 ///
 /// #[combinatorial]
 /// fn shuts_down(how: Shutdown, twice: bool) {}
@@ -109,6 +127,32 @@ macro_rules! assume {
     };
 }
 
+/// A hole in a value of [`#[combinatorial]`](combinatorial), and a factor of its own.
+///
+/// It holds a list, a range, or a type that has values. It needs no import.
+///
+/// ```
+/// # use ct_runtime::combinatorial;
+/// use std::fs::OpenOptions;
+///
+/// // The factors are `options.append`, `options.truncate`, `limit` and `limit.0`.
+/// #[combinatorial(
+///     options = OpenOptions::new().append(each![bool]).truncate(each![bool]),
+///     limit = [None, Some(each![1..=3])],
+///     forbid(options.append && options.truncate),
+/// )]
+/// fn opens(options: &mut OpenOptions, limit: Option<u8>) {}
+/// # fn main() {}
+/// ```
+#[macro_export]
+macro_rules! each {
+    ($($values:tt)*) => {
+        ::core::compile_error!(
+            "`each![..]` goes in a value of `#[combinatorial(..)]` or `#[values(..)]`"
+        )
+    };
+}
+
 /// Defines `main` as the runner, in a file under `tests/` that has `harness = false`.
 ///
 /// A `#[test]` in such a file would never run, so it is a compile error.
@@ -130,20 +174,15 @@ pub mod __private {
     pub use ct_core::Level;
     pub use ct_macros::{
         __inspect as inspect, __refuse_lost_tests as refuse_lost_tests, __resume as resume,
+        __resume_derive as resume_derive,
     };
     pub use inventory::submit;
 
     pub use crate::body::{
-        AnyResult, AnyValue, Inside, Message, Returned, Value, as_result, assume, misread,
+        AnyResult, AnyValue, Inside, Message, Parts, Relation, Returned, Value, as_result, assume,
+        checked, collect_flags, copy_row, is_equal_by_rank, is_ordered_by_rank, misread,
     };
     pub use crate::suite::{Body, Case, Explore, Origin, Registration, Settings, Suite, Wrapper};
-
-    /// The value of a `flags[..]` parameter.
-    pub fn collect_flags<Flags: FromIterator<Flag>, Flag, const N: usize>(
-        flags: [Option<Flag>; N],
-    ) -> Flags {
-        flags.into_iter().flatten().collect()
-    }
 }
 
 /// A crate that re-exports the attribute re-exports this with it, since they have one name. So an

@@ -113,6 +113,29 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Suite> {
 }
 
 impl Suite {
+    /// What stands for a test after a compile error, so that there is no second one.
+    pub const MISTAKEN: Suite = Suite {
+        module: "",
+        model: "",
+        cases: &[],
+        caveat: None,
+        body: Body::Wrapped(&[]),
+        origin: Origin { package: "", package_dir: "", subcommand: "", target: &[], build: &[] },
+        source: ("", 0, 0),
+        settings: Settings {
+            isolate: false,
+            timeout_ms: None,
+            serial: false,
+            flaky: false,
+            explore: Explore::Off,
+            level: Level::Off,
+            reruns: None,
+            seed: 0,
+            ignored: false,
+            should_panic: None,
+        },
+    };
+
     /// The function's path within its crate, as test names have it.
     pub(crate) fn name(&self) -> &'static str {
         self.module.split_once("::").map_or(self.module, |(_, path)| path)

@@ -12,7 +12,7 @@ mod slug;
 mod spelling;
 pub mod wire;
 
-pub use describe::{describe, describe_inseparable, describe_row};
+pub use describe::{describe, describe_inseparable, describe_row, shown_cells, shown_factors};
 pub use duration::parse_duration;
 pub use encoding::{decode_model, encode_model};
 pub use slug::slug;

@@ -2,6 +2,8 @@
 
 use ct_core::{Model, ValueId};
 
+use crate::describe::shown_cells;
+
 /// The most bytes that one name or label takes, so that a long one leaves room for the others.
 const MAX_PART: usize = 20;
 
@@ -10,7 +12,7 @@ const MAX_PART: usize = 20;
 /// Different rows may get the same text. Users name their snapshots by it, so it must not change.
 pub fn slug(model: &Model, row: &[ValueId], length: usize) -> String {
     let mut slug = String::new();
-    for (name, label) in model.labels(row) {
+    for (name, label) in shown_cells(model, row) {
         if matches!(label, "false" | "off") {
             continue;
         }

@@ -4,7 +4,10 @@
 #![deny(clippy::pedantic)]
 
 mod constraints;
+mod derived;
+mod earlier;
 mod functions;
+mod holes;
 mod imports;
 mod lints;
 mod locating;

@@ -8,11 +8,20 @@ pub(crate) fn suite(function: &str) -> &'static Suite {
     suites.find(|suite| suite.module.ends_with(&format!("::{function}"))).unwrap()
 }
 
+/// The names of the factors of the test function with this name, joined by spaces.
+pub(crate) fn factors(function: &str) -> String {
+    let model = ct_text::decode_model(suite(function).model).unwrap();
+    model.factors.into_iter().map(|factor| factor.name).collect::<Vec<_>>().join(" ")
+}
+
 /// The cases of the test function with this name, sorted, each as its labels joined by spaces.
 pub(crate) fn rows(function: &str) -> Vec<String> {
     let suite = suite(function);
     let model = ct_text::decode_model(suite.model).unwrap();
-    let labels = |row| model.labels(row).map(|(_, label)| label).collect::<Vec<_>>().join(" ");
+    let labels = |row| {
+        let cells = ct_text::shown_cells(&model, row);
+        cells.into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
+    };
     let mut rows: Vec<String> = suite.cases.iter().map(|case| labels(case.row)).collect();
     rows.sort();
     rows

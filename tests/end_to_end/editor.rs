@@ -15,6 +15,18 @@ const SOURCE: &str = "
     #[combinatorial]
     fn foreign(how: std::net::Shutdown, #[cfg(unix)] twice: bool) { let _ = (how, twice); }
 
+    #[derive(Values)]
+    struct Options { os: Os, codec: codecs::Codec, how: std::net::Shutdown, #[values(1, 4)] threads: u8 }
+    mod codecs {
+        #[derive(ct_runtime::Values)]
+        pub enum Codec { Raw, Zip { #[values(1, 9)] level: u8, os: super::Os } }
+    }
+
+    #[combinatorial(pair = (each![Os], each![1, 2]), more = [pair.1, 3], forbid(options.codec.level == 9 && pair.1 == 1))]
+    fn parts(options: Options, codec: codecs::Codec, pair: (Os, u8), more: u8) {
+        let _ = (options.os, options.codec, options.how, options.threads, codec, pair, more);
+    }
+
     #[combinatorial(T = [u8, u16])]
     #[tokio::test]
     async fn wrapped<T>(os: Os) -> std::io::Result<()> { let _ = (os, size_of::<T>()); Ok(()) }";

@@ -8,6 +8,7 @@ mod harnesses;
 mod isolation;
 mod mistakes;
 mod nextest;
+mod parts;
 mod project;
 mod replay;
 mod reports;

@@ -77,8 +77,8 @@ fn a_row_left_exported_fails_under_its_own_name() {
     let project = Project::new("replay_beside", "#[ct_runtime::combinatorial(t = 1, a = 0..2, b = 0..2, include(a = 0, b = 0), include(a = 1, b = 1))]
         fn check(a: u8, b: u8) { assert!(a <= b) }");
     for harness in [LIBTEST, RUNNER] {
-        let ran = project.cargo_with(&[("CT_ROW", "check: a=1, b=0")], harness);
-        ran.fails().says("3 passed; 0 failed").says("test check::replay ... FAILED");
+        let ran = project.cargo_with(&[("CT_ROW", "check: a=1, b=0")], &format!("{harness} case"));
+        ran.fails().says("2 passed; 0 failed").says("test check::replay ... FAILED");
     }
 }
 

@@ -295,6 +295,8 @@ fn a_case_fails_before_its_body_where_the_tokens_misled() {
         let ran = project.cargo(harness);
         ran.fails().never_says("a forbidden row ran");
         ran.says("a wrong answer to `size == 4`").says("a wrong answer to `low <= high`");
+        assert_eq!(ran.causes("in_a_hole"), ["error: pair.0=DEFAULT"]);
+        assert_eq!(ran.causes("in_a_derive"), ["error: outer.inner.size=DEFAULT"]);
         for function in ["constant", "expected_to_panic"] {
             assert_eq!(ran.causes(function), ["error: size=DEFAULT"], "{harness}");
         }

@@ -1,6 +1,6 @@
 //! The report as text: the answer first, once, in the user's own words.
 
-use ct_core::{Cause, FactorId, Failure, Pattern, Schema, Status, ValueId};
+use ct_core::{Cause, Failure, Pattern, Schema, Status, ValueId};
 
 use super::Report;
 use super::entry::{Story, replay_text, schema_text};
@@ -272,7 +272,7 @@ impl Report<'_> {
     }
 
     fn start_of_row_text(&self, row: &[ValueId], most_factors: usize, style: Style) -> String {
-        let mut factors: Vec<FactorId> = (0..row.len()).collect();
+        let mut factors = ct_text::shown_factors(self.model, row);
         if let Some(all_off) = style.wording.all_off {
             factors.retain(|&factor| row[factor] != 0);
             if factors.is_empty() {

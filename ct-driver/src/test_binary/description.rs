@@ -92,8 +92,10 @@ impl Description {
 
 /// The value of `CT_ROW` that names `row`.
 pub fn row_text(function: &str, model: &Model, row: &[ValueId]) -> String {
-    let cells: Vec<String> =
-        model.labels(row).map(|(name, label)| format!("{name}={label}")).collect();
+    let cells: Vec<String> = ct_text::shown_cells(model, row)
+        .into_iter()
+        .map(|(name, label)| format!("{name}={label}"))
+        .collect();
     format!("{function}: {}", cells.join(", "))
 }
 

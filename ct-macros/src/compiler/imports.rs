@@ -9,6 +9,19 @@ use super::arguments;
 
 /// The path of the module of `ct-runtime` that expansions use. An editor may give no way to tell.
 pub(crate) fn private() -> Option<TokenStream> {
+    private_or(attribute_path)
+}
+
+/// The same, for the derive. Where that was re-exported, the attribute is taken to be beside it.
+pub(crate) fn private_for_derive() -> Option<TokenStream> {
+    private_or(|| {
+        let mut path = attribute_path()?;
+        path.segments.last_mut()?.ident = format_ident!("combinatorial");
+        Some(path)
+    })
+}
+
+fn private_or(attribute_path: fn() -> Option<syn::Path>) -> Option<TokenStream> {
     if arguments::is_in_editor() {
         return has_plain_dependency().then(|| quote!(::ct_runtime::__private));
     }

@@ -18,17 +18,20 @@
 
 use ct_core::{Choice, FactorId, Schema};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote};
 use syn::spanned::Spanned;
-use syn::{ConstParam, GenericParam, Ident, Pat, Result, ReturnType, Type, TypeParam};
+use syn::{ConstParam, GenericParam, Ident, Result, ReturnType, TypeParam};
 
 use super::Test;
+use super::arguments::{Declarations, variable, without_lifetimes};
 use super::checks::{self, Subject};
+use super::values::Builder;
 use crate::error;
-use crate::parse::function::{Function, Parameter};
+use crate::parse::function::Function;
 use crate::plan::Plan;
 use crate::plan::assumption::{Assumption, Claim};
-use crate::resolve::factor::{Binding, Factors};
+use crate::resolve::argument::Argument;
+use crate::resolve::factor::Binding;
 use crate::source;
 
 /// The most instances of a generic test. Narrowing may need any, so all are compiled.
@@ -56,14 +59,6 @@ pub(super) fn supplied_parameters(function: &Function) -> Vec<Supplied> {
     supplied
 }
 
-/// The variable for an argument. An attribute that supplies one may go by its name.
-fn variable(position: usize, parameter: &Parameter) -> Ident {
-    match &parameter.pattern {
-        Pat::Ident(binding) if parameter.ignore.is_some() => binding.ident.clone(),
-        _ => format_ident!("__ct_{position}"),
-    }
-}
-
 /// An expression for whether `result` is a pass, and if not, what to show.
 pub(super) fn verdict(private: &TokenStream, result: &TokenStream) -> TokenStream {
     quote!(#private::Returned::new(#result).verdict())
@@ -73,10 +68,11 @@ pub(super) fn verdict(private: &TokenStream, result: &TokenStream) -> TokenStrea
 pub(super) fn with_row(test: &Test, finish: Finish) -> Result<TokenStream> {
     let Test { plan, function, private, .. } = *test;
     let call = |fixed: &Schema| {
-        let assumptions = &plan.assumptions;
-        Instance { factors: &plan.factors, assumptions, function, fixed, private }.call(finish)
+        let builder =
+            Builder { factors: &plan.factors, fixed, assumptions: &plan.assumptions, private };
+        Instance { builder, function, arguments: &plan.arguments }.call(finish)
     };
-    let statics = static_factors(&plan.factors, function);
+    let statics = static_factors(plan);
     if statics.is_empty() {
         return Ok(call(&Schema::default()));
     }
@@ -90,23 +86,14 @@ pub(super) fn with_row(test: &Test, finish: Finish) -> Result<TokenStream> {
 }
 
 /// The generic parameters, and the parameters whose values may each have a type of their own.
-fn static_factors(factors: &Factors, function: &Function) -> Vec<FactorId> {
-    let mut inferred = Vec::new();
-    for (position, generic) in function.signature.generics.params.iter().enumerate() {
-        let is_listed = factors.bound_to(Binding::Generic(position)).is_some();
-        match generic {
-            GenericParam::Type(generic) if !is_listed => inferred.push(&generic.ident),
-            GenericParam::Const(generic) if !is_listed => inferred.push(&generic.ident),
-            _ => {}
-        }
-    }
-    let is_inferred = |name: &Ident| name == "impl" || inferred.contains(&name);
-    factors.ids(&|factor| match factor.binding {
+fn static_factors(plan: &Plan) -> Vec<FactorId> {
+    let is_inferred = |position| {
+        plan.arguments.iter().any(|argument| argument.position == position && argument.is_inferred)
+    };
+    plan.factors.ids(&|factor| match factor.binding {
         Binding::Generic(_) => true,
-        Binding::Argument(position) => {
-            source::mentions(&function.parameters[position].ty, &is_inferred)
-        }
-        Binding::Flag(_) => false,
+        Binding::Argument(position) => is_inferred(position),
+        Binding::Flag(_) | Binding::Part => false,
     })
 }
 
@@ -144,42 +131,72 @@ fn instances(plan: &Plan, statics: &[FactorId], function: &Function) -> Result<V
 
 /// The test with a value for each of its static factors.
 struct Instance<'a> {
-    factors: &'a Factors,
-    assumptions: &'a [Assumption],
+    builder: Builder<'a>,
     function: &'a Function,
-    fixed: &'a Schema,
-    private: &'a TokenStream,
+    arguments: &'a [Argument],
 }
 
 impl Instance<'_> {
     /// A block that calls the test with the fixed values, and the others from `__ct_row`.
     fn call(&self, finish: Finish) -> TokenStream {
-        let mut statements = TokenStream::new();
-        let generics = self.generic_arguments(&mut statements);
-        let arguments = self.arguments(&mut statements);
-        let name = &self.function.signature.ident;
+        let Builder { factors, private, .. } = self.builder;
+        let mut declarations = Declarations::new(&self.builder, self.function, self.arguments);
+        if factors.iter().any(|factor| factor.binding == Binding::Part) {
+            // A closure with a hole takes a copy of the row.
+            let length = factors.len();
+            declarations.statements =
+                quote!(let __ct_row: [u16; #length] = #private::copy_row(__ct_row););
+        }
+        let generics = self.generic_arguments(&mut declarations.statements);
+        let arguments: Vec<TokenStream> = (0..self.function.parameters.len())
+            .map(|position| declarations.pass(position))
+            .collect();
+        let checks = self.checks(&declarations);
+        let name = declarations.past_copies(&self.function.signature.ident);
         let wait = self.function.is_async().then(|| quote!(.await));
         // With this span, a result that is no verdict is blamed on the return type.
         let result = match &self.function.signature.output {
             ReturnType::Type(_, ty) => Ident::new("__ct_result", ty.span()),
             ReturnType::Default => format_ident!("__ct_result"),
         };
-        for assumption in self.assumptions {
-            if let Some(subject) = self.subject(assumption) {
-                statements.extend(checks::check(assumption, &subject, self.private));
-            }
-        }
+        let statements = declarations.statements;
         let finished = finish(result.to_token_stream());
         quote!({
             #statements
+            #checks
             let #result = #name::<#(#generics),*>(#(#arguments),*) #wait;
             #finished
         })
     }
 
+    /// The checks of the assumptions, but for those that a hole makes as it is filled.
+    fn checks(&self, declarations: &Declarations) -> TokenStream {
+        let Builder { factors, assumptions, private, .. } = self.builder;
+        let mut statements = TokenStream::new();
+        for assumption in assumptions {
+            let factor = &factors[assumption.factor];
+            statements.extend(checks::on_list(assumption, factor, private));
+            let subject = self.subject(assumption);
+            let Some(check) =
+                subject.and_then(|subject| checks::on_value(assumption, &subject, private))
+            else {
+                continue;
+            };
+            let copies = match factor.binding {
+                Binding::Argument(position) | Binding::Flag(position) => {
+                    declarations.copies(position)
+                }
+                _ => TokenStream::new(),
+            };
+            let check = declarations.with_calls_kept(check);
+            statements.extend(quote!({ #copies #check }));
+        }
+        statements
+    }
+
     /// The argument that `assumption` can be checked on, if Rust could evaluate the constraint.
     fn subject(&self, assumption: &Assumption) -> Option<Subject<'_>> {
-        let factor = &self.factors[assumption.factor];
+        let factor = &self.builder.factors[assumption.factor];
         let position = match factor.binding {
             Binding::Generic(position) => {
                 let GenericParam::Const(generic) =
@@ -187,31 +204,33 @@ impl Instance<'_> {
                 else {
                     return None;
                 };
-                let variable = generic.ident.to_token_stream();
-                return Some(Subject { factor, variable, ty: generic.ty.to_token_stream() });
+                return Some(Subject { factor, variable: generic.ident.to_token_stream() });
             }
             // Values of different types have no `==` between them.
-            Binding::Argument(_) if self.fixed.value(assumption.factor).is_some() => return None,
+            Binding::Argument(_) if self.builder.fixed.value(assumption.factor).is_some() => {
+                return None;
+            }
             Binding::Argument(position) | Binding::Flag(position) => position,
+            Binding::Part => return None,
         };
         let parameter = &self.function.parameters[position];
-        let ty = without_lifetimes(&parameter.ty, self.function);
         let is_meaningless = match assumption.claim {
             // The compiler may give two functions one address.
-            Claim::EqualsOnly { .. } => source::mentions(&ty, &|word| word == "fn"),
+            Claim::EqualsOnly { .. } => source::mentions(&parameter.ty, &|word| word == "fn"),
             // A collection wants its item borrowed. Only sets of bits can overlap.
-            Claim::ContainsIfOn { .. } => ty.to_string().contains('<'),
+            Claim::ContainsIfOn { .. } => source::text(&parameter.ty).contains('<'),
             _ => false,
         };
         let variable = variable(position, parameter).into_token_stream();
-        (!is_meaningless).then_some(Subject { factor, variable, ty })
+        (!is_meaningless).then_some(Subject { factor, variable })
     }
 
     /// Each listed generic is also declared in `statements`, so that other values can use it.
     fn generic_arguments(&self, statements: &mut TokenStream) -> Vec<TokenStream> {
         let mut arguments = Vec::new();
         for (position, generic) in self.function.signature.generics.params.iter().enumerate() {
-            match (generic, self.fixed_value(Binding::Generic(position))) {
+            let listed = self.builder.factors.bound_to(Binding::Generic(position));
+            match (generic, listed.map(|id| self.builder.in_row(id, &mut |value| value))) {
                 (GenericParam::Lifetime(_), _) => {}
                 (_, None) => arguments.push(quote!(_)),
                 (GenericParam::Type(TypeParam { ident, .. }), Some(value)) => {
@@ -226,80 +245,4 @@ impl Instance<'_> {
         }
         arguments
     }
-
-    /// Each argument that depends on the row is a variable, which is declared in `statements`.
-    fn arguments(&self, statements: &mut TokenStream) -> Vec<TokenStream> {
-        let mut arguments = Vec::new();
-        for (position, parameter) in self.function.parameters.iter().enumerate() {
-            // A closure takes its parameter types from the bound only where it is passed directly.
-            if let Some(value) = self.fixed_value(Binding::Argument(position)) {
-                arguments.push(value);
-                continue;
-            }
-            let variable = variable(position, parameter);
-            if parameter.ignore.is_some() {
-                arguments.push(variable.into_token_stream());
-                continue;
-            }
-            let ty = without_lifetimes(&parameter.ty, self.function);
-            let value = match self.factors.bound_to(Binding::Argument(position)) {
-                Some(id) => self.value_in_row(id),
-                None => self.flags_in_row(position),
-            };
-            statements.extend(quote!(let #variable: #ty = #value;));
-            arguments.push(variable.into_token_stream());
-        }
-        arguments
-    }
-
-    /// The value that this instance has for `binding`, if a static factor is bound to that.
-    fn fixed_value(&self, binding: Binding) -> Option<TokenStream> {
-        let id = self.factors.bound_to(binding)?;
-        let value_id = self.fixed.value(id)?;
-        let (_, value) = self.factors[id].present().nth(value_id.into())?;
-        Some(value.tokens.clone())
-    }
-
-    fn value_in_row(&self, id: FactorId) -> TokenStream {
-        let mut arms = Vec::new();
-        for (value_id, value) in self.factors[id].present() {
-            let value = &value.tokens;
-            arms.push(quote!(#value_id => #value,));
-        }
-        quote!(match __ct_row[#id] { #(#arms)* _ => ::core::unreachable!() })
-    }
-
-    /// The argument at `position`, collected from those of its flags that are on.
-    fn flags_in_row(&self, position: usize) -> TokenStream {
-        let mut items = Vec::new();
-        for (id, factor) in self.factors.iter().enumerate() {
-            if factor.binding == Binding::Flag(position)
-                && let Some(item) = factor.flag_item()
-                && item.is_present
-            {
-                let item = &item.tokens;
-                items.push(quote! {
-                    if __ct_row[#id] == 1 {
-                        ::core::option::Option::Some(#item)
-                    } else {
-                        ::core::option::Option::None
-                    }
-                });
-            }
-        }
-        let private = self.private;
-        let span = self.function.parameters[position].ty.span();
-        let collect = quote_spanned!(span=> #private::collect_flags);
-        quote!(#collect([#(#items),*]))
-    }
-}
-
-/// `ty` as code outside the function may have it.
-fn without_lifetimes(ty: &Type, function: &Function) -> TokenStream {
-    let generics = &function.signature.generics;
-    source::replace_idents(ty.to_token_stream(), &|name, punctuation| {
-        let is_declared = punctuation.ends_with('\'')
-            && generics.lifetimes().any(|declared| declared.lifetime.ident == *name);
-        is_declared.then(|| Ident::new("_", name.span()).into_token_stream())
-    })
 }

@@ -7,6 +7,7 @@
 //! No lint of rustc's is allowed here, since the crate may forbid it. Tokens with the macro's own
 //! span get no warnings anyway.
 
+mod arguments;
 pub(crate) mod body;
 mod call;
 mod cases;
@@ -15,6 +16,7 @@ pub(crate) mod derive;
 pub(crate) mod query;
 mod suite;
 mod test;
+mod values;
 pub(crate) mod wrappers;
 
 use proc_macro2::TokenStream;
@@ -69,16 +71,17 @@ pub(crate) fn outline(item: &ItemFn) -> TokenStream {
 pub(crate) fn part(test: &Test, part: Part) -> Result<TokenStream> {
     let names = cases::names(test.plan);
     match part {
-        Part::Cases => Ok(cases::tests(test, &names)),
-        Part::Suite => suite::items(test, &names),
+        Part::Module => Ok(cases::tests(test, &names)),
+        Part::Block => suite::items(test, &names),
     }
 }
 
-/// What stands for `part` after a mistake. Both parts meet it, and one tells of it.
-pub(crate) fn mistake(why: syn::Error, part: Part, private: &TokenStream) -> TokenStream {
-    let error = why.into_compile_error();
+/// What stands for `part` after a mistake. Both parts meet it, and one has the `error`, unless a derive has.
+pub(crate) fn mistake(error: &TokenStream, part: Part, private: &TokenStream) -> TokenStream {
     match part {
-        Part::Cases => TokenStream::new(),
-        Part::Suite => quote!(static __CT_SUITE: #private::Suite = { #error };),
+        Part::Module => TokenStream::new(),
+        Part::Block => {
+            quote!(static __CT_SUITE: #private::Suite = { #error #private::Suite::MISTAKEN };)
+        }
     }
 }

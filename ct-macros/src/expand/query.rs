@@ -10,9 +10,11 @@ use crate::compiler::arguments;
 use crate::resolve::query::Query;
 use crate::source::moved_inward;
 
-/// The test that asks.
+/// The test or the derive that asks.
 pub(crate) struct Asker<'a> {
     pub(crate) private: &'a TokenStream,
+    /// The macro that goes on with the answer.
+    pub(crate) resume: &'static str,
     pub(crate) part: Part,
     /// Sets the query apart from the test's others.
     pub(crate) number: usize,
@@ -22,17 +24,18 @@ impl Asker<'_> {
     /// Tokens that expand to `resume! { (state) (answer) }`.
     pub(crate) fn ask(&self, query: &Query, state: &TokenStream) -> TokenStream {
         let private = self.here(self.private);
-        let resume = quote!(#private::resume);
+        let resume = format_ident!("{}", self.resume);
+        let resume = quote!(#private::#resume);
         match query {
             Query::Cfg(predicate) => quote! {
                 #[cfg(#predicate)] #resume! { (#state) (yes) }
                 #[cfg(not(#predicate))] #resume! { (#state) () }
             },
             // rust-analyzer cannot expand the probe. Where the macro is missing, rustc says why.
-            Query::Variants(ty) if arguments::is_in_editor() && ty.segments.len() == 1 => {
+            Query::Definition(ty) if arguments::is_in_editor() && ty.segments.len() == 1 => {
                 quote!(#ty! { #resume, (#state) })
             }
-            Query::Variants(ty) => {
+            Query::Definition(ty) => {
                 let module = format_ident!("__ct_values_{}", self.number);
                 let probe =
                     if arguments::is_in_editor() { self.editor_probe(ty) } else { self.probe(ty) };
@@ -48,7 +51,7 @@ impl Asker<'_> {
         }
     }
 
-    /// The inside of a module whose `__ct_answer!` tells the variants of `ty`, or that it has none.
+    /// The inside of a module whose `__ct_answer!` tells the definition of `ty`, or that it has none.
     ///
     /// The import hides the prelude's `include!` only if there is a macro at `ty`. The compiler can tell
     /// that only from a module with nothing left to expand, hence the inner one.
@@ -87,8 +90,8 @@ impl Asker<'_> {
     /// `path` as it has to be written where the query stands.
     fn here(&self, path: &dyn ToTokens) -> TokenStream {
         match self.part {
-            Part::Cases => moved_inward(path),
-            Part::Suite => path.to_token_stream(),
+            Part::Module => moved_inward(path),
+            Part::Block => path.to_token_stream(),
         }
     }
 
@@ -100,8 +103,8 @@ impl Asker<'_> {
     /// The path from `__ct_scope` to the module that the test is written in.
     fn users_module(&self) -> TokenStream {
         match self.part {
-            Part::Cases => quote!(super::super::super),
-            Part::Suite => quote!(super::super),
+            Part::Module => quote!(super::super::super),
+            Part::Block => quote!(super::super),
         }
     }
 }

@@ -24,12 +24,9 @@ pub(super) fn items(test: &Test, names: &[String]) -> Result<TokenStream> {
     let origin = origin(private);
     let settings = runtime_settings(test.settings, plan.seed, function, private);
     let Function { first_line, last_line, .. } = function;
-    let mut checks = Vec::new();
-    for factor in plan.factors.iter() {
-        checks.extend(factor.stand_in.as_ref().map(derive::completeness_check));
-    }
+    let checks = derive::checks_of_stand_ins(&plan.factors);
     Ok(quote! {
-        use #private::{AnyResult as _, AnyValue as _};
+        use #private::{AnyResult as _, AnyValue as _, Parts as _};
         static __CT_SUITE: #private::Suite = #private::Suite {
             module: ::core::concat!(::core::module_path!(), "::", #name),
             model: #model,
@@ -41,7 +38,7 @@ pub(super) fn items(test: &Test, names: &[String]) -> Result<TokenStream> {
             settings: #settings,
         };
         #private::submit!(#private::Registration(&__CT_SUITE));
-        #(#checks)*
+        #checks
         // Naming these makes cargo rebuild the test when they change.
         const _: [::core::option::Option<&str>; 2] =
             [::core::option_env!("CT_T"), ::core::option_env!("CT_SEED")];

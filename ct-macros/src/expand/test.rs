@@ -1,7 +1,7 @@
 //! All that the last step knows of one test.
 
-use proc_macro2::{Span, TokenStream};
-use quote::format_ident;
+use proc_macro2::{Group, Span, TokenStream};
+use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Ident, ItemFn};
 
@@ -30,11 +30,22 @@ pub(super) fn static_name(function: &Ident) -> Ident {
     format_ident!("__CT_SUITE_{}", function.unraw(), span = Span::call_site())
 }
 
-/// The two parts of an expansion, beside the function itself.
+/// The two parts of an expansion, beside the function or the type itself.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Part {
-    /// The inside of the module.
-    Cases,
-    /// The items in the static's block.
-    Suite,
+    /// The inside of a module, which has the cases, or the type's macro.
+    Module,
+    /// The items in a block, which are the static, or the type's `impl`.
+    Block,
+}
+
+impl Part {
+    /// What stands for it in the state of a query.
+    pub(crate) fn mark(self) -> TokenStream {
+        if self == Part::Module { quote!((module)) } else { quote!(()) }
+    }
+
+    pub(crate) fn of_mark(mark: &Group) -> Part {
+        if mark.stream().is_empty() { Part::Block } else { Part::Module }
+    }
 }

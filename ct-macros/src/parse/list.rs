@@ -1,7 +1,7 @@
-//! The ways to write a factor's values: lists, ranges, flags and enums.
+//! The ways to write a factor's values: lists, ranges, flags, enums and holes.
 
 use ct_core::MAX_VALUES;
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Delimiter, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
@@ -9,8 +9,9 @@ use syn::token::Bracket;
 use syn::{Attribute, Expr, ExprLit, ExprRange, Ident, Lit, RangeLimits, Result, Token, Type};
 
 use super::constant::{Constant, bare};
-use super::enums::StandIn;
+use super::definition::StandIn;
 use super::structure::Structure;
+use super::template::{self, Template};
 use super::value::Value;
 use crate::error;
 use crate::source::{self, Spelling};
@@ -22,6 +23,8 @@ pub(crate) enum List {
     Flags(Vec<Value>),
     /// `values!(..)`.
     Enum(StandIn),
+    /// One value, with holes.
+    Template(Template),
 }
 
 /// What the items of a list are. Tokens such as `a<b, c>` can be either.
@@ -32,6 +35,35 @@ pub(crate) enum ItemKind {
 }
 
 impl List {
+    /// What is written for a parameter of type `ty`.
+    pub(crate) fn for_parameter(tokens: &TokenStream, ty: &Type) -> Result<Self> {
+        match Template::find(tokens)? {
+            Some(template) if !is_list(tokens, ty) => {
+                syn::parse2::<Expr>(tokens.clone())?;
+                Ok(List::Template(template))
+            }
+            _ => Self::parse(tokens, ItemKind::Expression),
+        }
+    }
+
+    /// The inside of a hole, or of `#[values(..)]` on a field of type `ty`.
+    pub(crate) fn for_part(
+        tokens: &TokenStream,
+        ty: Option<&Type>,
+        whole: &dyn ToTokens,
+    ) -> Result<Self> {
+        let is_range = |name: &Ident| name.to_string().starts_with("Range");
+        match syn::parse2::<Expr>(tokens.clone()).as_ref().map(bare) {
+            Ok(Expr::Range(range)) if !source::mentions(&ty, &is_range) => {
+                range_values(range).map(List::Values)
+            }
+            Ok(Expr::Macro(call)) if source::last_name(&call.mac.path) == "values" => {
+                call.mac.parse_body().map(List::Enum)
+            }
+            _ => parse_items(tokens.clone(), ItemKind::Expression, whole).map(List::Values),
+        }
+    }
+
     pub(crate) fn parse(tokens: &TokenStream, kind: ItemKind) -> Result<Self> {
         let parser = |input: ParseStream| Self::parse_from(input, kind, tokens);
         parser.parse2(tokens.clone())
@@ -47,7 +79,8 @@ impl List {
         if input.peek(Bracket) {
             return values(bracketed(input)?).map(List::Values);
         }
-        let expected = "expected a list such as `[1, 2]`, a range such as `0..=3`, or `flags[..]`";
+        let expected = "expected a list such as `[1, 2]`, a range such as `0..=3`, `flags[..]`, \
+                        or a value with `each![..]` in it";
         let expression: Expr = input.parse().map_err(|_| error::at(whole, expected))?;
         match bare(&expression) {
             Expr::Range(range) => range_values(range).map(List::Values),
@@ -61,6 +94,35 @@ impl List {
             }
             _ => Err(error::at(whole, expected)),
         }
+    }
+}
+
+/// Whether `tokens`, which have holes, are a list of values and not one value of type `ty`.
+fn is_list(tokens: &TokenStream, ty: &Type) -> bool {
+    let tokens: Vec<TokenTree> = tokens.clone().into_iter().collect();
+    let is_borrow =
+        |token: &TokenTree| source::is_punct(token, '&') || source::is_word(token, "mut");
+    let start = tokens.iter().take_while(|token| is_borrow(token)).count();
+    match &tokens[start..] {
+        [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => {
+            is_list(&group.stream(), ty)
+        }
+        [TokenTree::Group(group)] if group.delimiter() == Delimiter::Bracket => {
+            let starts_with_hole =
+                |item: TokenStream| template::hole_length(&Vec::from_iter(item)).is_some();
+            !is_array(ty) || !source::split_commas(group.stream()).into_iter().any(starts_with_hole)
+        }
+        [name, TokenTree::Group(_)] => source::is_word(name, "flags"),
+        _ => false,
+    }
+}
+
+fn is_array(ty: &Type) -> bool {
+    match ty {
+        Type::Array(_) | Type::Slice(_) => true,
+        Type::Reference(borrowed) => is_array(&borrowed.elem),
+        Type::Group(inner) => is_array(&inner.elem),
+        _ => false,
     }
 }
 
@@ -115,7 +177,8 @@ fn parse_item(input: ParseStream, kind: ItemKind) -> Result<Value> {
         }
     }
     let label = label.unwrap_or_else(|| source::text(&tokens));
-    Ok(Value { cfg, ..Value::new(label, tokens, structure) })
+    let template = Template::find(&tokens)?;
+    Ok(Value { cfg, template, ..Value::new(label, tokens, structure) })
 }
 
 fn parse_cfg(input: ParseStream) -> Result<Vec<TokenStream>> {

@@ -3,11 +3,13 @@
 pub(crate) mod args;
 pub(crate) mod attributes;
 pub(crate) mod constant;
-pub(crate) mod enums;
+pub(crate) mod definition;
 pub(crate) mod float;
 pub(crate) mod function;
 pub(crate) mod list;
 pub(crate) mod operators;
 pub(crate) mod pattern;
+pub(crate) mod place;
 pub(crate) mod structure;
+pub(crate) mod template;
 pub(crate) mod value;

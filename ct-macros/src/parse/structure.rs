@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use ct_core::FactorId;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
@@ -28,6 +29,8 @@ pub(crate) enum Structure {
     Opaque(Spelling),
     /// The value of a type parameter.
     Type(Spelling),
+    /// A hole, which has the value of this factor.
+    Part(FactorId),
 }
 
 /// A variant, with the values of its fields.
@@ -133,7 +136,9 @@ impl Structure {
     pub(crate) fn constant(&self) -> Option<Constant> {
         match self {
             Self::Literal(constant) => Some(constant.clone()),
-            Self::Variant(variant) => variant.ordinal.clone().map(Constant::Variant),
+            Self::Variant(variant) if !self.has_parts() => {
+                variant.ordinal.clone().map(Constant::Variant)
+            }
             _ => None,
         }
     }
@@ -144,7 +149,32 @@ impl Structure {
             Self::Literal(_) => true,
             Self::Variant(variant) => variant.fields.iter().all(|field| field.value.is_pattern()),
             Self::Tuple(parts) => parts.iter().all(Self::is_pattern),
-            Self::Item(_) | Self::Opaque(_) | Self::Type(_) => false,
+            Self::Item(_) | Self::Opaque(_) | Self::Type(_) | Self::Part(_) => false,
+        }
+    }
+
+    /// Whether it shows a hole.
+    pub(crate) fn has_parts(&self) -> bool {
+        match self {
+            Self::Part(_) => true,
+            Self::Variant(variant) => variant.fields.iter().any(|field| field.value.has_parts()),
+            Self::Tuple(parts) => parts.iter().any(Self::has_parts),
+            _ => false,
+        }
+    }
+
+    /// Puts what `replacement` gives in the place of each piece for which it gives something.
+    pub(crate) fn replace(&mut self, replacement: &dyn Fn(&Structure) -> Option<Structure>) {
+        if let Some(other) = replacement(self) {
+            *self = other;
+        } else if let Self::Variant(variant) = self {
+            for field in &mut variant.fields {
+                field.value.replace(replacement);
+            }
+        } else if let Self::Tuple(parts) = self {
+            for part in parts {
+                part.replace(replacement);
+            }
         }
     }
 

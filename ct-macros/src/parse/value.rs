@@ -6,6 +6,7 @@ use syn::{Ident, LitBool};
 
 use super::constant::{Constant, Ordinal};
 use super::structure::{Operand, Path, Structure, Variant};
+use super::template::Template;
 use crate::source::{self, Spelling};
 
 /// One value of a factor.
@@ -16,6 +17,10 @@ pub(crate) struct Value {
     /// The expression or type, which messages also point at.
     pub(crate) tokens: TokenStream,
     pub(crate) structure: Structure,
+    /// The same, if it has holes.
+    pub(crate) template: Option<Template>,
+    /// What builds it, once those have their factors.
+    pub(crate) recipe: Option<TokenStream>,
     /// The predicates of its `#[cfg]`s.
     pub(crate) cfg: Vec<TokenStream>,
     /// False once `#[cfg]` is known to remove it. Constraints may still name it then.
@@ -25,7 +30,16 @@ pub(crate) struct Value {
 
 impl Value {
     pub(crate) fn new(label: String, tokens: TokenStream, structure: Structure) -> Self {
-        Value { label, tokens, structure, cfg: Vec::new(), is_present: true, is_invalid: false }
+        Value {
+            label,
+            tokens,
+            structure,
+            template: None,
+            recipe: None,
+            cfg: Vec::new(),
+            is_present: true,
+            is_invalid: false,
+        }
     }
 
     /// `true` or `false`, under a label.
@@ -47,6 +61,11 @@ impl Value {
         Value::new(format!("{enum_name}::{name}"), quote!(#ty::#name), Structure::Variant(variant))
     }
 
+    /// The expression that builds it.
+    pub(crate) fn expression(&self) -> &TokenStream {
+        self.recipe.as_ref().unwrap_or(&self.tokens)
+    }
+
     /// Whether `operand` is this value's label.
     pub(crate) fn is_labelled(&self, operand: &Operand) -> bool {
         operand.spelling.is(&self.label)
@@ -56,6 +75,11 @@ impl Value {
     pub(crate) fn is_named_by(&self, operand: &Operand) -> bool {
         let is_written = match &self.structure {
             Structure::Type(spelling) => *spelling == operand.spelling,
+            // A variant with holes goes by its name.
+            Structure::Variant(variant) if self.template.is_some() => {
+                let name = Structure::Variant(Variant { fields: Vec::new(), ..variant.clone() });
+                self.label.ends_with(variant.path.name()) && name.is_written_as(&operand.structure)
+            }
             structure => structure.is_written_as(&operand.structure),
         };
         is_written || self.is_labelled(operand)

@@ -87,7 +87,9 @@ fn values_are_reachable(factors: &Factors, space: &mut Space) -> Result<()> {
                     "the constraints allow no row with `{} = {}`, so it would never be tested",
                     factor.label, value.label
                 );
-                return Err(error::at(&value.tokens, message));
+                // The values of a derived type are written elsewhere.
+                let place = if factor.owner.is_some() { &factor.place } else { &value.tokens };
+                return Err(error::at(place, message));
             }
         }
     }

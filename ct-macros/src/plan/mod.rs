@@ -15,11 +15,14 @@ use syn::{Ident, Result};
 use crate::error;
 use crate::parse::args::{Args, RuleKind};
 use crate::parse::function::Function;
+use crate::resolve::Inputs;
+use crate::resolve::argument::Argument;
 use crate::resolve::factor::Factors;
 
 /// Everything that the expansion is made from.
 pub(crate) struct Plan {
     pub(crate) factors: Factors,
+    pub(crate) arguments: Vec<Argument>,
     pub(crate) model: Model,
     pub(crate) cases: Vec<Case>,
     /// What each case has to check before its body runs.
@@ -37,7 +40,8 @@ pub(crate) struct Case {
 }
 
 impl Plan {
-    pub(crate) fn new(args: &Args, factors: Factors, function: &Function) -> Result<Self> {
+    pub(crate) fn new(args: &Args, inputs: Inputs, function: &Function) -> Result<Self> {
+        let Inputs { factors, arguments } = inputs;
         let name = &function.signature.ident;
         check::all_is_reachable(args, &factors, name)?;
         let model::Built { mut model, assumptions } = model::build(args, &factors)?;
@@ -65,7 +69,7 @@ impl Plan {
                 cases.push(Case { row, known: Some(expected.clone()) });
             }
         }
-        Ok(Plan { factors, model, cases, assumptions, seed, caveat })
+        Ok(Plan { factors, arguments, model, cases, assumptions, seed, caveat })
     }
 }
 

@@ -23,6 +23,9 @@ pub(super) struct Built {
 
 pub(super) fn build(args: &Args, factors: &Factors) -> Result<Built> {
     let mut model = Model::new(factors.iter().map(model_factor).collect());
+    for (id, factor) in model.factors.iter_mut().enumerate() {
+        factor.only_if = factors.existence(id);
+    }
     model.strength = match &args.strength {
         Some(literal) => strength(literal, factors.len())?,
         None => DEFAULT_STRENGTH,
@@ -137,12 +140,24 @@ pub(super) fn included_rows(
     Ok(rows)
 }
 
-/// The choices that `assignments` make, or `None` if `#[cfg]` removed one of their values.
+/// The choices that `assignments` make and imply, or `None` if `#[cfg]` removed one of their values.
 fn choices(factors: &Factors, assignments: &[Assignment]) -> Result<Option<Vec<Choice>>> {
     let mut choices = Vec::new();
     for assignment in assignments {
-        let Some(choice) = choice(factors, assignment)? else { return Ok(None) };
-        choices.push(choice);
+        let id = factors.get(&assignment.name)?;
+        let made = if factors[id].has_parts()
+            && factors[id].find(&Operand::parse(&assignment.value)).is_none()
+        {
+            constraint::choices_of_value(factors, id, &assignment.value)?
+        } else {
+            choice(factors, assignment)?.map(|choice| vec![choice])
+        };
+        let (Some(made), Some(hosts)) = (made, factors.hosts(id)) else { return Ok(None) };
+        for choice in made.into_iter().chain(hosts) {
+            if !choices.contains(&choice) {
+                choices.push(choice);
+            }
+        }
     }
     Ok(Some(choices))
 }

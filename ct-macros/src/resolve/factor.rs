@@ -2,13 +2,13 @@
 
 use std::ops::{Deref, DerefMut};
 
-use ct_core::{FactorId, ValueId};
+use ct_core::{Choice, Condition, FactorId, ValueId};
 use proc_macro2::TokenStream;
-use syn::{Expr, Result};
+use syn::{Expr, Result, Type};
 
-use super::name::{Name, Reference};
+use super::name::{self, Name, Reference};
 use crate::error;
-use crate::parse::enums::StandIn;
+use crate::parse::definition::StandIn;
 use crate::parse::structure::Operand;
 use crate::parse::value::Value;
 use crate::source::{self, Spelling};
@@ -22,6 +22,24 @@ pub(crate) enum Binding {
     Flag(usize),
     /// The generic argument at this position among the generic parameters.
     Generic(usize),
+    /// What fills a hole.
+    Part,
+}
+
+/// The value that a hole is in.
+#[derive(Clone)]
+pub(crate) struct Host {
+    pub(crate) factor: FactorId,
+    /// Its number may yet change.
+    pub(crate) label: String,
+}
+
+/// The type that builds a part, since only its own module can name the part's values.
+#[derive(Clone)]
+pub(crate) struct Owner {
+    pub(crate) ty: syn::Path,
+    /// Its first factor.
+    pub(crate) start: FactorId,
 }
 
 /// A factor, with the tokens of its values.
@@ -37,6 +55,13 @@ pub(crate) struct Factor {
     pub(crate) values: Vec<Value>,
     /// The `values!(..)` that gave the values. The compiler has to check that it is complete.
     pub(crate) stand_in: Option<StandIn>,
+    /// The type of its values, if that is written somewhere.
+    pub(crate) ty: Option<Type>,
+    /// It exists only where this is chosen.
+    pub(crate) host: Option<Host>,
+    pub(crate) owner: Option<Owner>,
+    /// The earlier parameters that its values use, by their positions.
+    pub(crate) uses: Vec<usize>,
 }
 
 /// All factors of a test, in the order of its generic parameters and then its parameters. A
@@ -45,6 +70,32 @@ pub(crate) struct Factor {
 pub(crate) struct Factors(Vec<Factor>);
 
 impl Factor {
+    /// It gets its label when all factors are known.
+    pub(super) fn new(
+        name: Name,
+        place: TokenStream,
+        binding: Binding,
+        values: Vec<Value>,
+    ) -> Self {
+        Factor {
+            label: String::new(),
+            name,
+            place,
+            binding,
+            values,
+            stand_in: None,
+            ty: None,
+            host: None,
+            owner: None,
+            uses: Vec::new(),
+        }
+    }
+
+    /// Whether some value has holes.
+    pub(crate) fn has_parts(&self) -> bool {
+        self.values.iter().any(|value| value.template.is_some())
+    }
+
     /// The value that `operand` names. An operand that is not one is an error, never "unequal".
     pub(crate) fn value(&self, operand: &Operand) -> Result<&Value> {
         if let Some(value) = self.find(operand) {
@@ -85,7 +136,7 @@ impl Factor {
     pub(crate) fn flag_item(&self) -> Option<&Value> {
         match &self.name {
             Name::Flag { item, .. } => Some(item),
-            Name::Parameter(_) => None,
+            Name::Path(_) => None,
         }
     }
 }
@@ -93,6 +144,41 @@ impl Factor {
 impl Factors {
     pub(super) fn push(&mut self, factor: Factor) {
         self.0.push(factor);
+    }
+
+    /// Gives a label to each factor that is no flag.
+    pub(super) fn label_all(&mut self) {
+        let mut ids = Vec::new();
+        let mut paths = Vec::new();
+        for (id, factor) in self.iter().enumerate() {
+            if let Name::Path(path) = &factor.name {
+                ids.push(id);
+                paths.push(path);
+            }
+        }
+        for (id, label) in ids.into_iter().zip(name::labels(&paths)) {
+            self[id].label = label;
+        }
+    }
+
+    /// The choices without which `id` does not exist, or `None` if `#[cfg]` removed one.
+    pub(crate) fn hosts(&self, mut id: FactorId) -> Option<Vec<Choice>> {
+        let mut choices = Vec::new();
+        while let Some(host) = &self[id].host {
+            id = host.factor;
+            let (value, _) = self[id].present().find(|(_, value)| value.label == host.label)?;
+            choices.push(Choice { factor: id, value });
+        }
+        Some(choices)
+    }
+
+    /// Where `id` exists, unless that is everywhere.
+    pub(crate) fn existence(&self, id: FactorId) -> Option<Condition> {
+        self[id].host.as_ref()?;
+        Some(match self.hosts(id) {
+            Some(hosts) => Condition::contains(&hosts.into_iter().collect()),
+            None => Condition::constant(false),
+        })
     }
 
     /// The factor that `expression` names: by its label, or else as the only one that it fits.
@@ -120,24 +206,48 @@ impl Factors {
     /// The error for an expression that names no factor.
     pub(crate) fn unknown(&self, expression: &Expr) -> syn::Error {
         let typed = source::text(expression);
+        let within = self.ids(&|factor| factor.name.is_within(&Spelling::of(expression).to_name()));
+        if let [first, second, ..] = within[..] {
+            let [first, second] = [first, second].map(|id| &self[id].label);
+            let message =
+                format!("`{typed}` is several factors; name one, such as `{first}` or `{second}`");
+            return error::at(expression, message);
+        }
         let labels: Vec<&str> = self.iter().map(|factor| factor.label.as_str()).collect();
         let help = error::suggestion(&typed, &labels, "factors");
         error::at(expression, format!("`{typed}` is not a factor; {help}"))
     }
 
-    /// The factors that `names` name, in order. A parameter with flags stands for all of them.
+    /// The factors that `names` name, in order. What has flags or parts stands for all of them.
     pub(crate) fn get_all(&self, names: &[TokenStream]) -> Result<Vec<FactorId>> {
         let mut named = Vec::new();
         for name in names {
-            let parameter = Spelling::of(name).to_name();
-            let mut flags = self.ids(&|factor| factor.name.is_flag_of(&parameter));
-            if flags.is_empty() {
-                named.push(self.get(name)?);
-            } else {
-                named.append(&mut flags);
+            let typed = Spelling::of(name).to_name();
+            let within = self.ids(&|factor| factor.name.is_within(&typed));
+            match self.get(name) {
+                Ok(id) => named.push(id),
+                Err(_) if !within.is_empty() => named.extend(within),
+                Err(why) => return Err(why),
             }
         }
-        Ok((0..self.len()).filter(|id| named.contains(id)).collect())
+        let mut all = Vec::new();
+        for (id, factor) in self.iter().enumerate() {
+            if named.contains(&id)
+                || factor.host.as_ref().is_some_and(|host| all.contains(&host.factor))
+            {
+                all.push(id);
+            }
+        }
+        Ok(all)
+    }
+
+    /// Whether each factor that `tokens` name is a plain parameter which the values of `id` use.
+    pub(crate) fn names_only_used(&self, id: FactorId, tokens: &TokenStream) -> bool {
+        self.iter().all(|factor| {
+            let is_used =
+                matches!(factor.binding, Binding::Argument(at) if self[id].uses.contains(&at));
+            is_used || !source::mentions(tokens, &|word| word == factor.name.parameter())
+        })
     }
 
     /// The first factor that has this place in the call.

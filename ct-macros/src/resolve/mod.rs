@@ -1,130 +1,124 @@
 //! The second step: which values go with which parameter. The result is the test's factors.
 
+pub(crate) mod argument;
 mod configured;
 pub(crate) mod factor;
 mod implied;
 mod name;
+pub(crate) mod parts;
 pub(crate) mod query;
 mod slot;
+mod values;
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::spanned::Spanned;
 
+use self::argument::Argument;
 pub(crate) use self::configured::remove_parameters;
 use self::factor::{Binding, Factor, Factors};
-use self::implied::Implied;
-use self::name::Name;
+use self::name::{Name, PartPath};
+use self::parts::{Resolver, Site};
 use self::query::{Answers, Stop};
 use self::slot::Slot;
+use self::values::{apply_cfg, check_labels};
 use crate::parse::args::Args;
-use crate::parse::constant::Constant;
-use crate::parse::float::Width;
+use crate::parse::definition::Definition;
 use crate::parse::function::Function;
-use crate::parse::list::{ItemKind, List};
-use crate::parse::structure::{Operand, Structure};
+use crate::parse::list::List;
 use crate::parse::value::Value;
-use crate::source::Spelling;
 use crate::{error, source};
 
-/// The factors of a test, or the query that has to be answered first.
-pub(crate) fn factors(
+/// The factors of a test, and how its arguments are built from them.
+pub(crate) struct Inputs {
+    pub(crate) factors: Factors,
+    /// In the order of the parameters. Those that another attribute supplies have none.
+    pub(crate) arguments: Vec<Argument>,
+}
+
+/// The inputs of a test, or the query that has to be answered first.
+pub(crate) fn inputs(
     args: &Args,
     function: &Function,
     answers: &mut Answers,
-) -> Result<Factors, Stop> {
+) -> Result<Inputs, Stop> {
     let mut factors = Factors::default();
-    for slot in slot::with_lists(function, &args.lists)? {
-        add_factors(&mut factors, slot, function, answers)?;
+    let resolver = &mut Resolver { factors: &mut factors, answers };
+    let mut slots = slot::with_lists(function, &args.lists)?;
+    let mut recipes = Vec::new();
+    for slot in &mut slots {
+        recipes.push(add_factors(resolver, slot, function)?);
     }
     for list in &args.invalid {
-        let id = factors.get(&list.name)?;
-        add_invalid(&mut factors[id], &list.value)?;
-        if let Binding::Argument(position) = factors[id].binding {
-            give_floats_their_type(&mut factors[id].values, &function.parameters[position].ty);
-        }
+        resolver.factors.label_all();
+        let id = resolver.factors.get(&list.name)?;
+        values::add_invalid(&mut resolver.factors[id], &list.value)?;
+        resolver.settle_values(id, true)?;
     }
-    for factor in factors.iter_mut() {
-        apply_cfg(&mut factor.values, answers)?;
-        check_labels(&factor.values)?;
-        check_has_valid_value(factor)?;
-    }
-    Ok(factors)
+    finish(&mut factors)?;
+    let arguments = argument::all(&slots, recipes, function, &mut factors);
+    Ok(Inputs { factors, arguments })
 }
 
-/// Adds the factors of one parameter: one, one for each flag, or none if the compiler infers it.
-fn add_factors(
-    factors: &mut Factors,
-    mut slot: Slot,
-    function: &Function,
+/// The factors of a derived type, and the recipe that builds it from them.
+pub(crate) fn definition(
+    definition: &Definition,
     answers: &mut Answers,
-) -> Result<(), Stop> {
-    match slot.list.take() {
-        Some(List::Values(values)) => factors.push(parameter_factor(slot, values)),
-        Some(List::Enum(stand_in)) => {
-            let values = implied::enum_values(&stand_in.ty, &stand_in.variants());
-            factors.push(Factor { stand_in: Some(stand_in), ..parameter_factor(slot, values) });
-        }
-        Some(List::Flags(items)) => add_flags(factors, &slot, items, answers)?,
-        None => {
-            if let Some(values) = unlisted_values(&slot, function, answers)? {
-                factors.push(parameter_factor(slot, values));
-            }
-        }
+) -> Result<(Factors, TokenStream), Stop> {
+    definition.check()?;
+    let name = &definition.name;
+    let site = Site {
+        path: PartPath::of_parameter(&name.to_string()),
+        binding: Binding::Part,
+        place: name.to_token_stream(),
+        ty: None,
+        host: None,
+        is_present: true,
+    };
+    let mut factors = Factors::default();
+    let list = implied::of_definition(&name.clone().into(), definition)?;
+    let recipe = Resolver { factors: &mut factors, answers }.list(site, list)?;
+    finish(&mut factors)?;
+    Ok((factors, recipe.tokens))
+}
+
+fn finish(factors: &mut Factors) -> syn::Result<()> {
+    factors.label_all();
+    for factor in factors.iter() {
+        check_labels(&factor.values)?;
+        values::check_has_valid_value(factor)?;
     }
     Ok(())
 }
 
-fn parameter_factor(slot: Slot, mut values: Vec<Value>) -> Factor {
-    if let Some(ty) = slot.ty {
-        give_floats_their_type(&mut values, ty);
-    }
-    Factor {
-        label: slot.name.clone(),
-        name: Name::Parameter(slot.name),
-        place: slot.place,
-        binding: slot.binding,
-        values,
-        stand_in: None,
-    }
-}
-
-fn give_floats_their_type(values: &mut [Value], ty: &syn::Type) {
-    let mut width = Width::named(&Spelling::of(ty).to_string()).unwrap_or(Width::Unknown);
-    let mut floats = Vec::new();
-    for value in values {
-        if let Structure::Literal(Constant::Float(number)) = &mut value.structure {
-            // One suffix tells the type of all.
-            width = width.max(number.width);
-            floats.push(number);
-        }
-    }
-    for number in floats {
-        number.width = width;
-    }
-}
-
-/// The values of a parameter that has no list, or `None` for a generic that the arguments decide.
-fn unlisted_values(
-    slot: &Slot,
+/// Adds the factors of one parameter, and returns its recipe. Flags have none, and nor has a generic
+/// parameter that the compiler infers.
+fn add_factors(
+    resolver: &mut Resolver,
+    slot: &mut Slot,
     function: &Function,
-    answers: &mut Answers,
-) -> Result<Option<Vec<Value>>, Stop> {
-    let mut advice = "";
-    match slot.ty {
-        Some(ty) if !is_generic(ty, function) => match implied::values(ty, answers)? {
-            Implied::Values(values) => return Ok(Some(values)),
-            Implied::NeedsDerive => {
-                advice = ", or put `#[derive(Values)]` on the enum \
-                          (`values!` does that for an alias, or an enum from elsewhere)";
-            }
-            Implied::Nothing => {}
-        },
-        _ if is_inferred(slot, function) => return Ok(None),
-        _ => {}
-    }
+) -> Result<Option<TokenStream>, Stop> {
+    let site = Site {
+        path: PartPath::of_parameter(&slot.name),
+        binding: slot.binding,
+        place: slot.place.clone(),
+        ty: slot.ty.cloned(),
+        host: None,
+        is_present: true,
+    };
     let name = &slot.name;
-    let message = format!("`{name}` has no values; list them, as in `{name} = [..]`{advice}");
-    Err(error::at(&slot.place, message).into())
+    let lack = format!("`{name}` has no values; list them, as in `{name} = [..]`");
+    let recipe = match (slot.list.take(), slot.ty) {
+        (Some(List::Flags(items)), _) => {
+            add_flags(resolver.factors, slot, items, resolver.answers)?;
+            return Ok(None);
+        }
+        (Some(list), _) => resolver.list(site, list)?,
+        (None, Some(ty)) if !is_generic(ty, function) => resolver.of_type(site, ty, &lack)?,
+        (None, _) if is_inferred(slot, function) => return Ok(None),
+        (None, _) => return Err(error::at(&slot.place, lack).into()),
+    };
+    Ok(Some(recipe.tokens))
 }
 
 /// Whether `ty` uses one of the function's type parameters.
@@ -151,82 +145,21 @@ fn add_flags(
     };
     apply_cfg(&mut items, answers)?;
     check_labels(&items)?;
+    factors.label_all();
     for item in items {
+        if let Some(template) = &item.template {
+            return Err(error::at(&template.holes[0].place, "a flag cannot have holes").into());
+        }
         let is_taken = factors.iter().any(|factor| factor.label == item.label);
         let label =
             if is_taken { format!("{}[{}]", slot.name, item.label) } else { item.label.clone() };
         let span = item.tokens.span();
         let off = Value::boolean("off", false, span);
         let on = Value { is_present: item.is_present, ..Value::boolean("on", true, span) };
-        factors.push(Factor {
-            label,
-            place: item.tokens.clone(),
-            name: Name::Flag { parameter: slot.name.clone(), item: Box::new(item) },
-            binding: Binding::Flag(position),
-            values: vec![off, on],
-            stand_in: None,
-        });
+        let place = item.tokens.clone();
+        let name = Name::Flag { parameter: slot.name.clone(), item: Box::new(item) };
+        let factor = Factor::new(name, place, Binding::Flag(position), vec![off, on]);
+        factors.push(Factor { label, ..factor });
     }
     Ok(())
-}
-
-/// Adds the values of `invalid(factor = list)`, after the valid ones.
-fn add_invalid(factor: &mut Factor, list: &TokenStream) -> syn::Result<()> {
-    let parsed = List::parse(list, ItemKind::Expression)?;
-    let (Binding::Argument(_), List::Values(values)) = (factor.binding, parsed) else {
-        let message =
-            "invalid values are a list or a range, for a parameter that is not `flags[..]`";
-        return Err(error::at(list, message));
-    };
-    for value in values {
-        match factor.position(&Operand::parse(&value.tokens)) {
-            // A variant is among its enum's values whether it is valid or not.
-            Some(position) if factor.values[position].structure.is_declared() => {
-                factor.values[position].is_invalid = true;
-            }
-            _ => factor.values.push(Value { is_invalid: true, ..value }),
-        }
-    }
-    let mut invalid = Vec::new();
-    for value in std::mem::take(&mut factor.values) {
-        if value.is_invalid {
-            invalid.push(value);
-        } else {
-            factor.values.push(value);
-        }
-    }
-    factor.values.append(&mut invalid);
-    Ok(())
-}
-
-/// Marks the values that `#[cfg]` removes.
-fn apply_cfg(values: &mut [Value], answers: &mut Answers) -> Result<(), Stop> {
-    for value in values {
-        if !answers.cfg_holds(&value.cfg)? {
-            value.is_present = false;
-        }
-    }
-    Ok(())
-}
-
-/// Refuses a label that two present values have.
-fn check_labels(values: &[Value]) -> syn::Result<()> {
-    let mut present: Vec<&Value> = values.iter().filter(|value| value.is_present).collect();
-    present.sort_by(|a, b| a.label.cmp(&b.label));
-    for pair in present.windows(2) {
-        let second = pair[1];
-        if pair[0].label == second.label {
-            return Err(error::at(&second.tokens, format!("`{}` is listed twice", second.label)));
-        }
-    }
-    Ok(())
-}
-
-fn check_has_valid_value(factor: &Factor) -> syn::Result<()> {
-    if factor.present().any(|(_, value)| !value.is_invalid) {
-        return Ok(());
-    }
-    let label = &factor.label;
-    let message = format!("no valid value of `{label}` is left, so there would be nothing to test");
-    Err(error::at(&factor.place, message))
 }

@@ -1,23 +1,23 @@
-//! What only the compiler can tell: an enum's variants, and whether a `cfg` holds.
+//! What only the compiler can tell: how a type is defined, and whether a `cfg` holds.
 //!
 //! A macro cannot wait for an answer. So resolving stops at the first query that has none, and
 //! starts over once it has. It then makes the same queries in the same order, which is how each
 //! finds its answer.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Group, TokenStream};
 use quote::quote;
 use syn::{Ident, Path};
 
-use crate::parse::enums::Variants;
+use crate::parse::definition::Definition;
 use crate::source::{self, Spelling};
 
 /// A question for the compiler.
 pub(crate) enum Query {
     /// Does this predicate hold? The answer is `(yes)` or `()`.
     Cfg(TokenStream),
-    /// What are the variants of this type? The answer is `([present…] [removed…] [rank…])`, or `()` if it
-    /// has no `Values`.
-    Variants(Path),
+    /// How is this type defined? The answer is its outline, followed by the answers that its derive
+    /// got. It is `()` if the type has no `Values`, and `(mistaken)` if the derive was an error.
+    Definition(Path),
     /// Which variants did `values!` give for the enum of this name? It is answered likewise.
     StandIn(Ident),
 }
@@ -26,6 +26,21 @@ pub(crate) enum Query {
 pub(crate) enum Stop {
     Query(Query),
     Error(syn::Error),
+    /// The derive of some type was an error, and has said so.
+    Mistaken,
+}
+
+/// A type's definition, with what it takes to resolve its fields as its derive did.
+pub(crate) struct Described {
+    pub(crate) definition: Definition,
+    pub(crate) answers: Vec<Group>,
+}
+
+impl Described {
+    pub(crate) fn parse(groups: &[Group]) -> syn::Result<Self> {
+        let definition = Definition::parse(groups[0].stream(), groups[1].stream())?;
+        Ok(Described { definition, answers: groups[2..].to_vec() })
+    }
 }
 
 /// The answers so far.
@@ -40,7 +55,7 @@ impl Query {
     fn identity(&self) -> Spelling {
         match self {
             Query::Cfg(predicate) => Spelling::of(predicate),
-            Query::Variants(ty) => Spelling::of(ty),
+            Query::Definition(ty) => Spelling::of(ty),
             Query::StandIn(name) => Spelling::of(&quote!(values!(#name))),
         }
     }
@@ -78,28 +93,17 @@ impl<'a> Answers<'a> {
         Ok(!answer.is_empty())
     }
 
-    /// The variants of `ty`, or `None` if it has no `Values`.
-    pub(super) fn variants(&mut self, ty: &Path) -> Result<Option<Variants>, Stop> {
-        let mut answer = self.ask(Query::Variants(ty.clone()))?;
+    /// The definition of `ty`, or `None` if it has no `Values`.
+    pub(super) fn definition(&mut self, ty: &Path) -> Result<Option<Described>, Stop> {
+        let mut answer = self.ask(Query::Definition(ty.clone()))?;
         // `values!` defines its macro where it stands, and a longer path leads elsewhere.
         if answer.is_empty() && ty.segments.len() > 1 {
             answer = self.ask(Query::StandIn(source::last_name(ty).clone()))?;
         }
-        let lists: Vec<TokenTree> = answer.into_iter().collect();
-        let [TokenTree::Group(present), TokenTree::Group(removed), TokenTree::Group(ranks)] =
-            &lists[..]
-        else {
+        if answer.is_empty() {
             return Ok(None);
-        };
-        let ranks = ranks.stream().into_iter().filter_map(|rank| rank.to_string().parse().ok());
-        Ok(Some(Variants {
-            present: names(present),
-            removed: names(removed),
-            ranks: ranks.collect(),
-        }))
+        }
+        let groups = source::groups(answer).map_err(|_| Stop::Mistaken)?;
+        Ok(Some(Described::parse(&groups)?))
     }
-}
-
-fn names(list: &Group) -> Vec<Ident> {
-    list.stream().into_iter().filter_map(|name| syn::parse2(name.into()).ok()).collect()
 }

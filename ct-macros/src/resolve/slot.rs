@@ -10,6 +10,7 @@ use crate::error;
 use crate::parse::args::{self, Assignment};
 use crate::parse::function::Function;
 use crate::parse::list::{self, ItemKind, List};
+use crate::parse::template::{self, Template};
 use crate::source::Spelling;
 
 /// A generic parameter or a parameter, which may take values.
@@ -21,6 +22,8 @@ pub(super) struct Slot<'f> {
     /// The type of a parameter or of a const generic. A type parameter has none.
     pub(super) ty: Option<&'f Type>,
     pub(super) list: Option<List>,
+    /// It may use the parameters whose turn is less. Those without a list have none before them.
+    pub(super) turn: usize,
 }
 
 /// The slots of `function`, with the attribute's `lists` given to those that they name.
@@ -29,8 +32,8 @@ pub(super) fn with_lists<'f>(
     lists: &[Assignment],
 ) -> Result<Vec<Slot<'f>>> {
     let mut slots = generic_slots(function);
-    add_parameter_slots(&mut slots, function)?;
-    for Assignment { name, value } in lists {
+    add_parameter_slots(&mut slots, function, lists.len())?;
+    for (turn, Assignment { name, value }) in (1..).zip(lists) {
         let typed = Spelling::of(name).to_name();
         let Some(position) = find(&slots, &typed) else {
             let help = help_for_unknown(&slots, &typed);
@@ -38,16 +41,26 @@ pub(super) fn with_lists<'f>(
             return Err(error::at(name, message));
         };
         let slot = &mut slots[position];
-        let kind = if slot.ty.is_some() { ItemKind::Expression } else { ItemKind::Type };
-        let list = List::parse(value, kind)?;
+        let list = parse_list(value, slot)?;
         if slot.list.is_some() {
             return Err(error::at(name, format!("`{name}` already has values")));
         }
         slot.list = Some(list);
+        slot.turn = turn;
         // Reports say `mode` if the list does, even where the parameter is `_mode`.
         slot.name = typed;
     }
     Ok(slots)
+}
+
+fn parse_list(tokens: &TokenStream, slot: &Slot) -> Result<List> {
+    if let (Binding::Argument(_), Some(ty)) = (slot.binding, slot.ty) {
+        return List::for_parameter(tokens, ty);
+    }
+    if let Some(template) = Template::find(tokens)? {
+        return Err(template::in_const_position(&template.holes[0].place));
+    }
+    List::parse(tokens, if slot.ty.is_some() { ItemKind::Expression } else { ItemKind::Type })
 }
 
 fn generic_slots<'f>(function: &'f Function) -> Vec<Slot<'f>> {
@@ -59,6 +72,7 @@ fn generic_slots<'f>(function: &'f Function) -> Vec<Slot<'f>> {
             binding: Binding::Generic(position),
             ty,
             list: None,
+            turn: 0,
         };
         match generic {
             GenericParam::Type(generic) => slots.push(slot(&generic.ident, None)),
@@ -69,7 +83,12 @@ fn generic_slots<'f>(function: &'f Function) -> Vec<Slot<'f>> {
     slots
 }
 
-fn add_parameter_slots<'f>(slots: &mut Vec<Slot<'f>>, function: &'f Function) -> Result<()> {
+/// The attribute has so many `lists`, which are written before any `#[values(..)]`.
+fn add_parameter_slots<'f>(
+    slots: &mut Vec<Slot<'f>>,
+    function: &'f Function,
+    lists: usize,
+) -> Result<()> {
     for (position, parameter) in function.parameters.iter().enumerate() {
         if parameter.ignore.is_some() {
             continue;
@@ -86,7 +105,8 @@ fn add_parameter_slots<'f>(slots: &mut Vec<Slot<'f>>, function: &'f Function) ->
         }
         let place = parameter.pattern.to_token_stream();
         let binding = Binding::Argument(position);
-        slots.push(Slot { name, place, binding, ty: Some(&parameter.ty), list });
+        let turn = if list.is_some() { lists + 1 + position } else { 0 };
+        slots.push(Slot { name, place, binding, ty: Some(&parameter.ty), list, turn });
     }
     Ok(())
 }

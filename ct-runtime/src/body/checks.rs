@@ -3,9 +3,13 @@
 //! A constraint needs no trait. So [`Value`] has methods for the types that have one, and for other
 //! types the compiler goes on to those of [`AnyValue`], which find nothing to object to.
 
+use std::cmp::Ordering;
+
+use ct_core::ValueId;
+
 use super::running;
 
-/// An argument of the test.
+/// An argument of the test, or a part of one.
 pub struct Value<'a, T>(pub &'a T);
 
 impl<T: PartialEq> Value<'_, T> {
@@ -14,51 +18,103 @@ impl<T: PartialEq> Value<'_, T> {
         true
     }
 
-    /// `==`.
-    pub fn equals(&self, operand: &T) -> bool {
-        self.0 == operand
+    /// `==`. By value, the operand is coerced as the argument was.
+    pub fn equals(&self, operand: T) -> bool {
+        *self.0 == operand
     }
 
-    /// Whether `==` holds between two of these values just where their ranks are equal.
-    pub fn is_equal_by_rank(&self, ranked: &[(T, usize)]) -> bool {
-        ranked.iter().all(|(value, rank)| {
-            ranked.iter().all(|(other, other_rank)| (value == other) == (rank == other_rank))
-        })
+    /// For a [`Relation`].
+    pub fn equality(&self, other: &T) -> Option<bool> {
+        Some(self.0 == other)
     }
 }
 
 impl<T: PartialOrd> Value<'_, T> {
-    /// Whether these values compare as their ranks do.
-    pub fn is_ordered_by_rank(&self, ranked: &[(T, usize)]) -> bool {
-        ranked.iter().all(|(value, rank)| {
-            ranked
-                .iter()
-                .all(|(other, other_rank)| value.partial_cmp(other) == rank.partial_cmp(other_rank))
-        })
+    /// For a [`Relation`].
+    pub fn order(&self, other: &T) -> Option<Option<Ordering>> {
+        Some(self.0.partial_cmp(other))
+    }
+}
+
+impl<T: Clone> Value<'_, T> {
+    /// What a later value gets by this parameter's name: a clone, or else a reference.
+    pub fn copied(&self) -> T {
+        self.0.clone()
     }
 }
 
 /// The methods of [`Value`] for a type without the trait.
 #[expect(missing_docs, reason = "each is described on `Value`")]
-pub trait AnyValue<T> {
+pub trait AnyValue<'a, T> {
     fn has_equality(&self) -> bool {
         false
     }
 
-    fn equals(&self, _operand: &T) -> bool {
+    fn equals(&self, _operand: T) -> bool {
         false
     }
 
-    fn is_equal_by_rank(&self, _ranked: &[(T, usize)]) -> bool {
-        true
+    fn equality(&self, _other: &T) -> Option<bool> {
+        None
     }
 
-    fn is_ordered_by_rank(&self, _ranked: &[(T, usize)]) -> bool {
-        true
+    fn order(&self, _other: &T) -> Option<Option<Ordering>> {
+        None
+    }
+
+    fn copied(&self) -> &'a T;
+}
+
+impl<'a, T> AnyValue<'a, T> for Value<'a, T> {
+    fn copied(&self) -> &'a T {
+        self.0
     }
 }
 
-impl<T> AnyValue<T> for Value<'_, T> {}
+/// How two values of one factor compare. Each field is `None` if their type lacks the trait.
+pub struct Relation {
+    /// By `PartialEq`.
+    pub equality: Option<bool>,
+    /// By `PartialOrd`.
+    pub order: Option<Option<Ordering>>,
+}
+
+impl Relation {
+    /// That of values which cannot be compared, or need not be.
+    pub const UNKNOWN: Relation = Relation { equality: None, order: None };
+
+    /// Whether `==` is known to hold.
+    pub fn is_equal(&self) -> bool {
+        self.equality == Some(true)
+    }
+}
+
+/// Tells the [`Relation`] of the values that have these numbers.
+type Relate<'a> = &'a dyn Fn([ValueId; 2]) -> Relation;
+
+/// Whether `==` holds between two values just where their `ranks` are equal.
+pub fn is_equal_by_rank(ranks: &[usize], relate: Relate) -> bool {
+    agrees(ranks, relate, |relation, order| {
+        relation.equality.is_none_or(|is_equal| is_equal == order.is_eq())
+    })
+}
+
+/// Whether the values compare as their `ranks` do.
+pub fn is_ordered_by_rank(ranks: &[usize], relate: Relate) -> bool {
+    agrees(ranks, relate, |relation, order| relation.order.is_none_or(|own| own == Some(order)))
+}
+
+fn agrees(ranks: &[usize], relate: Relate, is_as: fn(Relation, Ordering) -> bool) -> bool {
+    (0..).zip(ranks).all(|(first, rank)| {
+        (0..).zip(ranks).all(|(second, other)| is_as(relate([first, second]), rank.cmp(other)))
+    })
+}
+
+/// `value`, once `check` has seen it. The hole that it fills still decides its type.
+pub fn checked<T>(value: T, check: impl FnOnce(&T)) -> T {
+    check(&value);
+    value
+}
 
 /// Fails the row without running its body. Not even `#[should_panic]` makes that a pass.
 pub fn misread(why: &str) -> ! {

@@ -2,6 +2,7 @@
 
 mod checks;
 mod panics;
+mod parts;
 mod row_name;
 pub(crate) mod running;
 mod verdict;
@@ -12,9 +13,12 @@ use std::panic::{self, AssertUnwindSafe};
 use ct_core::{Kind, Outcome, ValueId};
 
 use crate::suite::{Body, Suite};
-pub use checks::{AnyValue, Value, misread};
+pub use checks::{
+    AnyValue, Relation, Value, checked, is_equal_by_rank, is_ordered_by_rank, misread,
+};
 use panics::Panic;
 pub(crate) use panics::silence_this_thread;
+pub use parts::{Parts, collect_flags, copy_row};
 pub use row_name::row_name;
 use running::{Entered, Unmet};
 pub use verdict::{AnyResult, Message, Returned, as_result};

@@ -5,14 +5,20 @@
 
 use std::cmp::Ordering;
 
+use ct_core::FactorId;
+use quote::ToTokens;
+
+use crate::error;
 use crate::parse::pattern::{FieldPattern, Pattern, Range};
 use crate::parse::structure::{Path, Structure, Variant};
 
-/// A truth value of three-valued logic. In this order, "and" is `min` and "or" is `max`.
+/// A truth value that may be open. In this order, "and" is `min` and "or" is `max`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Match {
     No,
     Unknown,
+    /// It depends on the value of this factor, which fills a hole.
+    Part(FactorId),
     Yes,
 }
 
@@ -22,9 +28,15 @@ impl Match {
     }
 }
 
+/// The error for a value of this label whose match is unknown.
+pub(super) fn undecided(label: &str, pattern: &dyn ToTokens) -> syn::Error {
+    error::at(pattern, format!("whether `{label}` matches this cannot be decided at expansion"))
+}
+
 pub(super) fn test(pattern: &Pattern, value: &Structure) -> Match {
     match (pattern, value) {
         (Pattern::Any | Pattern::Rest, _) => Match::Yes,
+        (_, Structure::Part(factor)) => Match::Part(*factor),
         (Pattern::Or(choices), _) => {
             choices.iter().map(|choice| test(choice, value)).fold(Match::No, Match::max)
         }

@@ -3,12 +3,13 @@
 //! Each part of a constraint is decided in one of two ways. `os == Os::Mac` and
 //! `matches!(limit, Some(_))` pick out some of one factor's values by their structure: see `select`.
 //! `a + b <= 8` is computed for every value of its factors, which must be constants: see `outcomes`.
-//! A long sum has too many outcomes for that: see `sum`.
+//! A long sum has too many outcomes for that: see `sum`. Values with holes are matched in `parts`.
 //! What a decision has to take on trust is left for the cases to check: see `assumed`.
 
 mod assumed;
 mod matching;
 mod outcomes;
+mod parts;
 mod select;
 mod sum;
 mod syntax;
@@ -20,11 +21,13 @@ use syn::parse::Parser;
 use syn::{BinOp, Expr, ExprBinary, ExprMethodCall, ExprRange, Pat, RangeLimits, Result, UnOp};
 
 use self::outcomes::Outcomes;
+pub(super) use self::parts::choices_of_value;
 use super::assumption::{Assumption, Claim};
 use crate::error;
 use crate::parse::constant::{Constant, bare};
 use crate::parse::operators;
-use crate::parse::structure::Operand;
+use crate::parse::structure::{Operand, Structure, Variant};
+use crate::parse::value::Value;
 use crate::resolve::factor::Factors;
 use crate::source;
 
@@ -61,6 +64,14 @@ struct Translator<'f> {
 }
 
 impl Translator<'_> {
+    /// `condition`, where the factor `id` exists. Elsewhere no comparison on it holds.
+    fn where_it_exists(&self, id: FactorId, condition: Condition) -> Condition {
+        match self.factors.existence(id) {
+            Some(exists) => exists & condition,
+            None => condition,
+        }
+    }
+
     fn assume(&mut self, factor: FactorId, claim: Option<Claim>, written: &dyn ToTokens) {
         if let Some(claim) = claim {
             self.assumptions.push(Assumption { factor, claim, written: source::text(written) });
@@ -108,35 +119,39 @@ impl Translator<'_> {
     /// `==` or `!=`.
     fn equality(&mut self, binary: &ExprBinary, whole: &Expr) -> Result<Condition> {
         for (subject, operand) in [(&binary.left, &binary.right), (&binary.right, &binary.left)] {
-            if let Some(is_equal) = self.has_value(subject, operand, whole)? {
-                return Ok(if matches!(binary.op, BinOp::Eq(_)) { is_equal } else { !is_equal });
+            let Some(id) = self.factors.find(bare(subject)) else { continue };
+            // Only computing tells which of `[0, cap - 1]` are 0.
+            let is_dependent = !self.factors[id].uses.is_empty();
+            if is_dependent && let Ok(outcomes) = self.binary(binary) {
+                return outcomes.into_condition(whole);
+            }
+            if let Some(is_equal) = self.has_value(id, operand, whole)? {
+                let holds = if matches!(binary.op, BinOp::Eq(_)) { is_equal } else { !is_equal };
+                return Ok(self.where_it_exists(id, holds));
             }
         }
         self.binary(binary)?.into_condition(whole)
     }
 
-    /// `subject == other`, if `subject` is a factor and `other` is meant as one of its values.
-    /// Otherwise both sides have to be computed.
-    fn has_value(
-        &mut self,
-        subject: &Expr,
-        other: &Expr,
-        whole: &Expr,
-    ) -> Result<Option<Condition>> {
-        let Some(id) = self.factors.find(bare(subject)) else { return Ok(None) };
+    /// That the factor `id` equals `other`, if that is meant as one of its values. Otherwise both
+    /// sides have to be computed.
+    fn has_value(&mut self, id: FactorId, other: &Expr, whole: &Expr) -> Result<Option<Condition>> {
         let factor = &self.factors[id];
         let operand = Operand::of(bare(other));
-        let is_value = factor.find(&operand).is_some();
-        let is_factor = self.factors.find(bare(other)).is_some();
-        if is_value && is_factor {
-            let message = format!(
-                "this is both a factor and a value of `{}`; give the value another label",
-                factor.label
-            );
-            return Err(error::at(other, message));
-        }
-        if is_factor || (!is_value && is_computed(other)) {
+        let named = factor.find(&operand);
+        // A name is a factor before it is a label, unless the value is that very parameter.
+        let is_copy = !factor.uses.is_empty()
+            && named.is_some_and(|value| value.structure.is_written_as(&operand.structure));
+        let is_factor = self.factors.find(bare(other)).is_some() && !is_copy;
+        if is_factor || (named.is_none() && is_computed(other)) {
             return Ok(None);
+        }
+        if named.is_none()
+            && factor.has_parts()
+            && let Structure::Variant(Variant { fields, .. }) = &operand.structure
+            && !fields.is_empty()
+        {
+            return self.matches_parts(id, &Pat::parse_single.parse2(operand.tokens)?).map(Some);
         }
         let values = select::equal(factor, &operand)?;
         self.assume(id, assumed::of_equality(factor, &operand, &values), whole);
@@ -192,9 +207,12 @@ impl Translator<'_> {
     /// `matches!(subject, pattern)`, where the subject is one factor.
     fn factor_matches(&mut self, subject: &Expr, pattern: &Pat) -> Result<Condition> {
         let id = self.factors.find(subject).ok_or_else(|| self.factors.unknown(subject))?;
+        let factor = &self.factors[id];
+        if factor.has_parts() && factor.find(&Operand::parse(pattern)).is_none() {
+            return Ok(self.where_it_exists(id, self.matches_parts(id, pattern)?));
+        }
         // Each choice of `Some(1 | 2)` must be a value, so that a misspelt one is an error.
         let choices = syntax::variant_choices(pattern).unwrap_or_else(|| vec![pattern.clone()]);
-        let factor = &self.factors[id];
         let mut parts = Vec::new();
         for choice in &choices {
             let values = select::matching(factor, choice)?;
@@ -202,7 +220,14 @@ impl Translator<'_> {
             self.assume(id, assumed::of_pattern(factor, choice, &values), &written);
             parts.push(Condition::one_of(id, values));
         }
-        Ok(Condition::any(parts))
+        Ok(self.where_it_exists(id, Condition::any(parts)))
+    }
+
+    fn matches_parts(&self, id: FactorId, pattern: &Pat) -> Result<Condition> {
+        let ways = parts::ways(self.factors, id, pattern)?;
+        Ok(Condition::any(
+            ways.into_iter().map(|way| Condition::contains(&way.into_iter().collect())),
+        ))
     }
 
     fn in_range(&mut self, subject: &Expr, range: &ExprRange) -> Result<Condition> {
@@ -247,6 +272,7 @@ impl Translator<'_> {
                 self.outcomes(&call.receiver)?.map(&operators::length, expression)
             }
             Expr::Path(_) => self.declared_variant(expression).map(Outcomes::always),
+            Expr::Field(_) => Err(self.factors.unknown(expression)),
             Expr::Assign(assignment) => Err(error::at(&assignment.eq_token, "use `==` to compare")),
             _ => {
                 let message = "this cannot be evaluated at expansion; a constraint has factors, \
@@ -261,7 +287,12 @@ impl Translator<'_> {
         let factor = &self.factors[id];
         let mut outcomes = Outcomes::default();
         for (value_id, value) in factor.present() {
+            let is_chosen = self.where_it_exists(id, Condition::is(id, value_id));
             let Some(constant) = value.structure.constant() else {
+                if let Some(computed) = self.dependent_outcomes(id, value, &is_chosen) {
+                    outcomes.extend_where(computed, &is_chosen);
+                    continue;
+                }
                 let message = format!(
                     "this cannot be decided at expansion, because `{}` has the value `{}`, which \
                      is no literal; compare it with its own values by `==`, `!=` or `matches!`",
@@ -269,11 +300,29 @@ impl Translator<'_> {
                 );
                 return Err(error::at(mention, message));
             };
-            outcomes.push(constant, Condition::is(id, value_id));
+            outcomes.push(constant, is_chosen);
             self.assume(id, assumed::of_number(factor, value), mention);
         }
         self.assume(id, assumed::of_flag(factor, mention), mention);
         Ok(outcomes)
+    }
+
+    /// Those of a `value` of the factor `id` that is computed from earlier parameters, if they can be.
+    fn dependent_outcomes(
+        &mut self,
+        id: FactorId,
+        value: &Value,
+        is_chosen: &Condition,
+    ) -> Option<Outcomes> {
+        let factors = self.factors;
+        if factors[id].uses.is_empty() || !factors.names_only_used(id, &value.tokens) {
+            return None;
+        }
+        let expression = syn::parse2(value.tokens.clone()).ok()?;
+        self.guards.push(is_chosen.clone());
+        let outcomes = self.outcomes(&expression);
+        self.guards.pop();
+        outcomes.ok()
     }
 
     /// The variant that `path` names, of the first factor whose enum has one.
@@ -295,13 +344,19 @@ impl Translator<'_> {
         if written.len() <= MAX_LISTED_TERMS || !operators::is_comparison(&comparison.op) {
             return Ok(None);
         }
+        let has_hosts = self.factors.iter().any(|factor| factor.host.is_some());
         let mut terms = Vec::new();
+        let mut exist = Vec::new();
         for term in written {
             let amounts = self.outcomes(term.expression)?.into_amounts(term.is_subtracted);
             let Some(amounts) = amounts else { return Ok(None) };
+            if has_hosts {
+                exist.push(Condition::any(amounts.iter().map(|amount| amount.when.clone())));
+            }
             terms.push(amounts);
         }
-        Ok(sum::compare(terms, &comparison.op))
+        let holds = sum::compare(terms, &comparison.op);
+        Ok(holds.map(|holds| exist.into_iter().fold(holds, |holds, exists| holds & exists)))
     }
 
     fn binary(&mut self, binary: &ExprBinary) -> Result<Outcomes> {

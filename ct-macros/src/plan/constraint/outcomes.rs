@@ -58,6 +58,13 @@ impl Outcomes {
         self.0.push(Outcome { value, when });
     }
 
+    /// Adds the `others`, for where `condition` holds.
+    pub(super) fn extend_where(&mut self, others: Outcomes, condition: &Condition) {
+        for Outcome { value, when } in others.0 {
+            self.push(value, condition.clone() & when);
+        }
+    }
+
     /// The enum that these are variants of, if they are.
     pub(super) fn enum_type(&self) -> Option<&Spelling> {
         match &self.0.first()?.value {

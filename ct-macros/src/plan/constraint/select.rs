@@ -37,9 +37,7 @@ pub(super) fn matching(factor: &Factor, written: &Pat) -> Result<Vec<ValueId>> {
         _ => written,
     };
     if let Some(value) = factor.values.iter().find(|value| test(value) == Match::Unknown) {
-        let label = &value.label;
-        let message = format!("whether `{label}` matches this cannot be decided at expansion");
-        return Err(error::at(place, message));
+        return Err(matching::undecided(&value.label, place));
     }
     if let Pattern::TupleVariant(path, _) = &pattern
         && !has_variant(factor, path)
