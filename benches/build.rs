@@ -8,86 +8,24 @@
 mod clock;
 #[path = "support/flags.rs"]
 mod flags;
+#[path = "support/project.rs"]
+mod project;
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::path::Path;
 
-const NAMES: [&str; 6] = ["a", "b", "c", "d", "e", "f"];
+use project::{Crate, median, test};
 
-/// A crate with one dev-dependency and one test file.
-struct Crate(PathBuf);
-
-impl Crate {
-    fn new(name: &str, dependency: &str) -> Self {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("build-bench").join(name);
-        ["src", "tests"].iter().for_each(|part| fs::create_dir_all(folder.join(part)).unwrap());
-        // Cargo builds a dependency from a registry without incremental state, but one by path with it.
-        let as_published = ["core", "macros", "runtime"]
-            .map(|part| format!("[profile.dev.package.ct-{part}]\nincremental = false\n"));
-        let dependency = format!(
-            "{dependency}\n{}",
-            if dependency.contains("path") { as_published.concat() } else { String::new() }
-        );
-        let manifest = format!(
-            "[package]\nname = {name:?}\nedition = \"2024\"\n[dev-dependencies]\n{dependency}\n[[test]]\nname = \"runner\"\nharness = false\n[workspace]\n"
-        );
-        fs::write(folder.join("Cargo.toml"), manifest).unwrap();
-        fs::write(folder.join("src/lib.rs"), "").unwrap();
-        fs::write(folder.join("tests/runner.rs"), "fn main() {}").unwrap();
-        let built = Crate(folder);
-        built.cargo("fetch");
-        built
-    }
-
-    fn cargo(&self, arguments: &str) -> Output {
-        Command::new("cargo")
-            .args(arguments.split(' '))
-            .current_dir(&self.0)
-            .env_remove("CARGO_TARGET_DIR")
-            .env("RUST_BACKTRACE", "0")
-            .output()
-            .unwrap()
-    }
-
-    /// The CPU seconds that it takes to build `source` as the test file.
-    fn build(&self, source: &str) -> f64 {
-        fs::write(self.0.join("tests/it.rs"), source).unwrap();
-        let (output, time) = clock::cpu_time(|| self.cargo("test --test it --no-run"));
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        time
-    }
-
-    /// The CPU seconds that running the built tests takes, and how many there are.
-    fn run(&self) -> (f64, f64) {
-        let run = || clock::cpu_time(|| self.cargo("test --test it -- -q"));
-        let text = String::from_utf8(run().0.stdout).unwrap();
-        (median(|_| run().1), text.split_whitespace().nth(1).unwrap().parse().unwrap())
-    }
-}
-
-fn median(measure: impl FnMut(usize) -> f64) -> f64 {
-    let mut times: Vec<f64> = (0..3).map(measure).collect();
-    times.sort_by(f64::total_cmp);
-    times[1]
-}
-
-/// A test with `factors` parameters of four values, whose body depends on `edit`.
-fn test(attribute: &str, name: &str, factors: usize, edit: usize) -> String {
-    let parameters: String = NAMES[..factors]
-        .iter()
-        .map(|name| format!("#[values(0, 1, 2, 3)] {name}: u32, "))
-        .collect();
-    format!(
-        "#[{attribute}] fn {name}({parameters}) {{ assert!({} < {}); }}\n",
-        NAMES[..factors].join(" + "),
-        100 + edit
-    )
+/// The CPU seconds that running the built cases takes, and how many tests there are.
+fn run(built: &Crate) -> (f64, f64) {
+    let run = || clock::cpu_time(|| built.cargo("test --test it -- -q --skip explore"));
+    let text = String::from_utf8(run().0.stdout).unwrap();
+    (median(|_| run().1), text.split_whitespace().nth(1).unwrap().parse().unwrap())
 }
 
 fn main() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("ct-runtime");
-    let ours = Crate::new("ours", &format!("ct-runtime.path = {path:?}"));
+    let ours = Crate::with_ct("ours");
     let lean = Crate::new(
         "lean",
         &format!("ct-runtime = {{ path = {path:?}, default-features = false }}"),
@@ -133,7 +71,7 @@ fn main() {
     }
     if flags::is_selected("case") {
         ours.build(&test(&format!("{attribute}(t = 6)"), "it", 6, 0));
-        let (time, cases) = ours.run();
+        let (time, cases) = run(&ours);
         ours.build(
             &(0..cases as usize)
                 .map(|at| format!("#[test] fn it{at}() {{ assert!({at} < 9999); }}\n"))
@@ -141,7 +79,7 @@ fn main() {
         );
         println!(
             "\nA passing case costs {:.3} ms more than a plain `#[test]`.",
-            (time - ours.run().0) * 1e3 / cases
+            (time - run(&ours).0) * 1e3 / cases
         );
     }
     if flags::is_selected("failing") {
