@@ -9,5 +9,9 @@ struct Attribute;
 struct Running;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/values.md")]
+struct Values;
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;

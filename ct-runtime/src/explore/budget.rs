@@ -19,8 +19,8 @@ const FOR_A_BINARY: Duration = Duration::from_secs(2);
 const FOR_A_FUNCTION: Duration = Duration::from_millis(250);
 
 /// About what a row costs beyond its body, in a process that it shares and in one of its own.
-const SHARED_ROW: Duration = Duration::from_micros(100);
-const LONE_ROW: Duration = Duration::from_millis(3);
+pub(super) const SHARED_ROW: Duration = Duration::from_micros(60);
+pub(super) const LONE_ROW: Duration = Duration::from_millis(3);
 
 /// What one function may spend.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use ct_core::{Cause, Choice, Failure, FurtherRows, Model, Outcome, Row, Run};
 use ct_driver::Record;
 
-use super::budget::{Allowance, FURTHER_ROWS};
+use super::budget::{Allowance, FURTHER_ROWS, SHARED_ROW};
 use super::children::Children;
 use super::obstacle::Obstacle;
 use crate::results::Results;
@@ -133,7 +133,8 @@ impl<'m> Further<'m> {
         children: &mut Children,
         time: Duration,
     ) -> Result<Vec<(Row, Outcome)>, Obstacle> {
-        let size = self.batch_size.unwrap_or(1);
+        let most_in_time = FIRST_BATCH.max(time.div_duration_f64(SHARED_ROW) as usize);
+        let size = self.batch_size.unwrap_or(1).min(most_in_time);
         self.fill(size);
         let waiting = self.waiting.make_contiguous();
         let batch = &waiting[..size.min(waiting.len())];

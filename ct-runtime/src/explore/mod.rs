@@ -18,7 +18,7 @@ use ct_driver::{Reach, Record, RunLog};
 use crate::launch::warn;
 use crate::results::Results;
 use crate::suite::Suite;
-use budget::Allowance;
+use budget::{Allowance, LONE_ROW};
 pub(crate) use budget::{Budget, setting, wanted};
 use children::{Alone, Children};
 use further::Further;
@@ -33,6 +33,9 @@ const MAX_LOGGED: usize = 10_000;
 
 /// Exploring that is asked to take longer than this is announced, so as not to be taken for a hang.
 const QUIET_TIME: Duration = Duration::from_secs(2);
+
+/// While both have work, further rows get so many times as much time as the cases. They find more.
+const FURTHER_SHARE: u32 = 3;
 
 /// Explores one function.
 pub(crate) struct Explorer<'m> {
@@ -58,6 +61,11 @@ pub(crate) struct Explored {
     pub(crate) note: Option<String>,
     /// How many of the runs are in no log.
     pub(crate) unlogged: usize,
+}
+
+enum Work {
+    FurtherRows,
+    CaseAlone,
 }
 
 /// Whether a step has found a failure that counts.
@@ -103,24 +111,14 @@ impl<'m> Explorer<'m> {
     /// to add to the log, which end with that failure if there is one.
     pub(crate) fn go_on(&mut self, log: &RunLog, causes: &[Cause]) -> Vec<Record> {
         self.further.leave_out(log.records(), causes);
-        let mut found = Found::Nothing;
-        while found == Found::Nothing {
-            let has_rows = self.further.has_rows();
-            // Time running out is no reason to forget a failure.
-            let has_suspects = self.further.has_suspects();
-            if !has_suspects
-                && (self.time_left().is_zero() || (!has_rows && self.shared_cases.are_checked()))
-            {
-                self.reach.ran_out_of_time = has_rows;
+        while let Some(work) = self.next_work() {
+            let found = match work {
+                Work::FurtherRows => self.try_further_rows(),
+                Work::CaseAlone => self.try_a_case_alone(),
+            };
+            if found == Found::Failure {
                 break;
             }
-            let are_cases_due =
-                !self.shared_cases.are_checked() && self.time_on_cases < self.time_on_further;
-            found = if has_suspects || (has_rows && !are_cases_due) {
-                self.try_further_rows()
-            } else {
-                self.try_a_case_alone()
-            };
         }
         self.logged += self.records.len();
         std::mem::take(&mut self.records)
@@ -131,6 +129,23 @@ impl<'m> Explorer<'m> {
         budget.charge(self.allowance, self.time_on_further + self.time_on_cases);
         self.reach.is_partial |= !self.further.is_exhausted();
         Explored { reach: self.reach, note: self.note, unlogged: self.children.runs - self.logged }
+    }
+
+    fn next_work(&mut self) -> Option<Work> {
+        // Time running out is no reason to forget a failure.
+        if self.further.has_suspects() {
+            return Some(Work::FurtherRows);
+        }
+        let has_rows = self.further.has_rows();
+        // A child that overruns takes its time from the functions that are still to come.
+        let has_cases = !self.shared_cases.are_checked() && self.time_left() >= LONE_ROW;
+        let are_cases_due = self.time_on_cases * FURTHER_SHARE < self.time_on_further;
+        if has_cases && (are_cases_due || !has_rows) {
+            return Some(Work::CaseAlone);
+        }
+        let is_first = self.children.runs == 0;
+        self.reach.ran_out_of_time = has_rows && !is_first && self.time_left() < LONE_ROW;
+        (has_rows && !self.reach.ran_out_of_time).then_some(Work::FurtherRows)
     }
 
     fn time_left(&self) -> Duration {
