@@ -8,7 +8,9 @@ use std::collections::BTreeSet;
 
 use crate::rng::Rng;
 use crate::solve::Solver;
-use crate::{Cause, Choice, Condition, Coverage, Error, FactorId, Model, Row, SortOnce, ValueId};
+use crate::{
+    Cause, Choice, Condition, Coverage, Error, FactorId, Model, Permutation, Row, SortOnce, ValueId,
+};
 
 /// One row in so many has an invalid value. Such a row is rejected early, and tests little else.
 const ROWS_PER_INVALID: usize = 8;
@@ -44,6 +46,7 @@ pub struct FurtherRows {
     /// In the order in which their values are drawn: a conditional factor after the others.
     factors: Box<[Drawable]>,
     invalid: Vec<Choice>,
+    permutations: Vec<Permutation>,
     /// The hashes of the rows that have been given or left out. A long run has millions.
     had: BTreeSet<u64>,
     /// The rows that come before all others, the last of them first.
@@ -78,6 +81,9 @@ impl FurtherRows {
         let mut conditional = Vec::new();
         let mut invalid = Vec::new();
         for (id, factor) in model.factors.iter().enumerate() {
+            if model.permutation_of(id).is_some() {
+                continue;
+            }
             let values = factor.values_where(|value| !value.invalid).into();
             let list = if factor.only_if.is_some() { &mut conditional } else { &mut factors };
             list.push(Drawable { factor: id, values });
@@ -93,6 +99,7 @@ impl FurtherRows {
             solver: Some(solver),
             factors: factors.into(),
             invalid,
+            permutations: model.permutations.clone(),
             had: BTreeSet::new(),
             make_ups: Vec::new(),
             walk: Walk::NotBegun,
@@ -162,7 +169,14 @@ impl FurtherRows {
             }
             is_settled[*factor] = true;
         }
-        Some(row.to_vec())
+        let mut row = row.to_vec();
+        if self.permutations.is_empty() {
+            return Some(row);
+        }
+        for permutation in &self.permutations {
+            permutation.set_order(&mut row, &self.rng.permutation(permutation.steps.len()));
+        }
+        solver.nearest(&row, &[])
     }
 
     /// The next valid row in the dictionary.

@@ -247,8 +247,8 @@ pub use error::Error;
 pub use explore::FurtherRows;
 pub use generate::{Array, Generator, Inseparable, MAX_ROWS, Purpose};
 pub use model::{
-    Choice, Condition, Factor, FactorId, Group, MAX_FACTORS, MAX_STRENGTH, MAX_VALUES, Model, Node,
-    Row, Schema, Value, ValueId,
+    Choice, Condition, Factor, FactorId, Group, MAX_FACTORS, MAX_STEPS, MAX_STRENGTH, MAX_VALUES,
+    Model, Node, Permutation, Row, Schema, StepId, Value, ValueId, order_of,
 };
 pub use narrow::{Level, Narrowing, Options, Run, Strategy};
 pub use order::{Blame, History, NamedValue, RecentCause};

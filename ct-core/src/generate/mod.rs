@@ -7,6 +7,7 @@ mod cover;
 mod density;
 mod incidence;
 mod ipog;
+mod orders;
 mod search;
 mod separate;
 
@@ -85,6 +86,18 @@ impl Generator {
     /// # Errors
     /// When the model is malformed, has no valid row, includes an invalid one or is past a limit.
     pub fn generate(&self, model: &Model) -> Result<Array, Error> {
+        if !model.permutations.is_empty() {
+            if self.purpose != Purpose::Covering {
+                return Err(Error::Malformed(
+                    "an array with a permutation cannot be locating".into(),
+                ));
+            }
+            let base = orders::Base::of(model)?;
+            let array = self.generate(&base.model)?;
+            let budget = orders::budget(self.effort, self.frugal);
+            let rows = orders::cover(model, &base, &array.rows, budget, &mut Rng::new(self.seed))?;
+            return Ok(Array { rows, ..array });
+        }
         let mut space = model.space()?;
         let mut requirements = Requirements::new(model, &space)?;
         check_size(model)?;

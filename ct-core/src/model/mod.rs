@@ -6,6 +6,7 @@ mod condition;
 mod cube;
 mod factor;
 mod idle;
+mod permutation;
 mod schema;
 mod validate;
 
@@ -14,6 +15,7 @@ use crate::combinatorics::tuple_count;
 pub use condition::{Condition, Node};
 pub(crate) use cube::{Cube, Place, Side};
 pub use factor::{Factor, Value};
+pub use permutation::{MAX_STEPS, Permutation, StepId, order_of};
 pub(crate) use schema::agrees;
 pub use schema::{Choice, FactorId, Row, Schema, ValueId};
 pub use validate::{MAX_FACTORS, MAX_STRENGTH, MAX_VALUES};
@@ -40,12 +42,21 @@ pub struct Model {
     pub groups: Vec<Group>,
     /// Whole or partial rows that an array must contain.
     pub included: Vec<Schema>,
+    /// Those of the factors that are orders of steps.
+    pub permutations: Vec<Permutation>,
 }
 
 impl Model {
     /// A model of strength 2 with no constraints.
     pub fn new(factors: Vec<Factor>) -> Self {
-        Self { factors, constraints: vec![], strength: 2, groups: vec![], included: vec![] }
+        Self {
+            factors,
+            constraints: vec![],
+            strength: 2,
+            groups: vec![],
+            included: vec![],
+            permutations: vec![],
+        }
     }
 
     /// A model of factors `P0`, `P1`, … with so many values each, labelled `0`, `1`, ….
@@ -68,6 +79,15 @@ impl Model {
         self.factors.iter().map(|factor| factor.values.len()).collect()
     }
 
+    /// The same, but with one factor in the place of all those of a permutation. A tuple has no more.
+    fn levels_in_tuples(&self) -> Vec<usize> {
+        let mut levels = self.levels();
+        for permutation in self.permutations.iter().rev() {
+            levels.splice(permutation.factors(), [2]);
+        }
+        levels
+    }
+
     /// How many rows there are, valid or not.
     pub fn combinations(&self) -> f64 {
         self.factors.iter().map(|factor| factor.values.len() as f64).product()
@@ -76,7 +96,7 @@ impl Model {
     /// How many rows the largest factors alone would need if nothing were ruled out. It takes no
     /// search, so a caller can refuse a model by it at once.
     pub fn rows_without_constraints(&self) -> u128 {
-        let mut rows = largest_product(self.levels(), self.strength);
+        let mut rows = largest_product(self.levels_in_tuples(), self.strength);
         for group in &self.groups {
             rows = rows.max(largest_product(self.levels_of(group), group.strength));
         }
@@ -85,7 +105,9 @@ impl Model {
 
     /// How many tuples of the model's and its groups' strengths there are, valid or not.
     pub fn tuples(&self) -> u128 {
-        let mut count = tuple_count(self.levels(), self.strength.min(self.factors.len()));
+        let levels = self.levels_in_tuples();
+        let strength = self.strength.min(levels.len());
+        let mut count = tuple_count(levels, strength);
         for group in &self.groups {
             let strength = group.strength.min(group.factors.len());
             count = count.saturating_add(tuple_count(self.levels_of(group), strength));
@@ -115,14 +137,37 @@ impl Model {
         self.factors[factor].only_if.as_ref().is_none_or(|condition| condition.holds(row))
     }
 
+    /// The invalid value of `row`, if it has one.
+    pub fn invalid_choice(&self, row: &[ValueId]) -> Option<Choice> {
+        let factors = &self.factors[..];
+        let mut factor = 0;
+        while factor < row.len() {
+            if factors[factor].values.as_slice()[row[factor] as usize].invalid {
+                return Some(Choice { factor, value: row[factor] });
+            }
+            factor += 1;
+        }
+        None
+    }
+
     /// The factors that do not count in `row`.
     pub(crate) fn idle_factors(&self, row: &[ValueId]) -> Vec<FactorId> {
         (0..row.len()).filter(|&factor| !self.is_active(factor, row)).collect()
     }
 
     /// Everything that makes a row valid: first the constraints, in their order, and then what
-    /// `only_if` and `invalid` imply.
+    /// `only_if`, `invalid` and the permutations imply.
     pub(crate) fn rules(&self) -> Vec<Condition> {
+        let mut rules = self.rules_given_orders();
+        for permutation in &self.permutations {
+            rules
+                .append(&mut permutation.transitivity(&Vec::from_iter(0..permutation.steps.len())));
+        }
+        rules
+    }
+
+    /// The same, for a row that is known to have an order of each permutation.
+    pub(crate) fn rules_given_orders(&self) -> Vec<Condition> {
         let mut rules = self.constraints.clone();
         for (id, factor) in self.factors.iter().enumerate() {
             if let Some(is_active) = &factor.only_if {

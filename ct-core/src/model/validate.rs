@@ -3,6 +3,7 @@
 use super::Model;
 use super::condition::{Condition, Node};
 use super::factor::Factor;
+use super::permutation::MAX_STEPS;
 use super::schema::{FactorId, ValueId};
 use crate::Error;
 
@@ -24,6 +25,21 @@ impl Model {
         }
         for factor in &self.factors {
             validate_factor(factor)?;
+        }
+        let mut free = 0;
+        for permutation in &self.permutations {
+            let factors =
+                self.factors.get(permutation.factors()).filter(|_| permutation.start >= free);
+            let is_pair = |factor: &Factor| factor.values.len() == 2 && factor.only_if.is_none();
+            if !(2..=MAX_STEPS).contains(&permutation.steps.len())
+                || !factors.is_some_and(|factors| factors.iter().all(is_pair))
+            {
+                let name = &permutation.name;
+                return malformed(format!(
+                    "`{name}` must have from 2 to {MAX_STEPS} steps, and its own factors"
+                ));
+            }
+            free = permutation.factors().end;
         }
         for group in &self.groups {
             validate_strength(group.strength, group.factors.len())?;

@@ -93,15 +93,6 @@ pub(super) struct Trial {
 impl Trial {
     /// A row that has not been run yet.
     pub(super) fn new(model: &Model, row: &[ValueId]) -> Self {
-        let mut invalid = None;
-        let mut factor = 0;
-        let factors = &model.factors[..];
-        while factor < row.len() {
-            if factors[factor].values.as_slice()[row[factor] as usize].invalid {
-                invalid = Some(Choice { factor, value: row[factor] });
-            }
-            factor += 1;
-        }
         Trial {
             row: row.to_vec(),
             judgement: Judgement::Unsure,
@@ -112,7 +103,7 @@ impl Trial {
             skips: 0,
             shared: None,
             signature: SKIP,
-            invalid,
+            invalid: model.invalid_choice(row),
             idle: Vec::new(),
         }
     }

@@ -311,18 +311,27 @@ fn has_conditionals(model: &Model) -> bool {
 fn waived_tuples(model: &Model, layer: &Layer, earlier: &[Layer], kind: PartKind) -> Bits {
     let exempt = exempt_sets(model, layer, earlier);
     let mut waived = Bits::new(layer.size);
-    if exempt.is_empty() && kind == PartKind::WithoutInvalid && !has_conditionals(model) {
+    let is_plain = exempt.is_empty() && model.permutations.is_empty();
+    if is_plain && kind == PartKind::WithoutInvalid && !has_conditionals(model) {
         return waived;
     }
     let is_inactive =
         |choice: &Choice| choice.value as usize >= model.factors[choice.factor].values.len();
     let is_invalid = |choice: &Choice| model.value(*choice).invalid;
+    // Several steps in order are covered by the permutation's own rule.
+    let has_two_pairs = |tuple: &[Choice]| {
+        model.permutations.iter().any(|permutation| {
+            let factors = permutation.factors();
+            tuple.iter().filter(|choice| factors.contains(&choice.factor)).count() > 1
+        })
+    };
     let needs_invalid = kind == PartKind::WithInvalid;
 
     let mut tuple = vec![Choice { factor: 0, value: 0 }; layer.strength];
     for number in 0..layer.size {
         layer.decode(number, &mut tuple);
-        if tuple.iter().any(is_inactive)
+        if has_two_pairs(&tuple)
+            || tuple.iter().any(is_inactive)
             || (needs_invalid && !tuple.iter().any(is_invalid))
             || exempt.iter().any(|set| tuple.iter().all(|choice| set.contains(&choice.factor)))
         {

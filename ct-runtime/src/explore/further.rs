@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use ct_core::{Cause, Choice, Failure, FurtherRows, Model, Outcome, Row, Run};
+use ct_core::{Cause, Failure, FurtherRows, Model, Outcome, Row, Run};
 use ct_driver::Record;
 
 use super::budget::{Allowance, FURTHER_ROWS, SHARED_ROW};
@@ -90,8 +90,7 @@ impl<'m> Further<'m> {
     /// Whether this shows that a row beyond the cases can pass. One with an invalid value may be
     /// rejected before it needs its golden file.
     fn is_telling(&self, row: &Row, outcome: &Outcome) -> bool {
-        let is_invalid = |factor| self.model.value(Choice { factor, value: row[factor] }).invalid;
-        *outcome == Outcome::Pass && !(0..row.len()).any(is_invalid)
+        *outcome == Outcome::Pass && self.model.invalid_choice(row).is_none()
     }
 
     pub(super) fn has_rows(&mut self) -> bool {
