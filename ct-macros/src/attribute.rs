@@ -50,6 +50,7 @@ pub(crate) fn start(args: TokenStream, item: TokenStream) -> Result<TokenStream>
         // Every query carries the function along.
         item.block.stmts.clear();
     }
+    let args = source::with_groupings_kept(args);
     let state = State { private, args, item, answers: Vec::new() };
     output.extend(match state.run(&[Part::Module, Part::Block]) {
         Ok(parts) => expand::frame(&state.item, &state.private, &parts[0], &parts[1]),

@@ -33,7 +33,7 @@ struct Parts {
 
 pub(crate) fn start(item: TokenStream) -> Result<TokenStream> {
     let private = imports::private_for_derive();
-    let groups = source::groups(definition::outline(item.clone())?)?;
+    let groups = source::groups(definition::outline(source::with_groupings_kept(item.clone()))?)?;
     let state = State::new(private.clone().unwrap_or_default(), groups)?;
     let definition = &state.described.definition;
     if private.is_none() && definition.has_parts() {

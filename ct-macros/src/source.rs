@@ -4,6 +4,7 @@ use std::fmt;
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
+use syn::Expr;
 
 /// `tokens` as the user typed them, on one line.
 pub(crate) fn text(tokens: &dyn ToTokens) -> String {
@@ -198,6 +199,31 @@ pub(crate) fn replace_idents(
         }
     }
     output
+}
+
+/// `tokens`, with parentheses where a `macro_rules!` has put an operation beside an operator. The
+/// compiler forgets such a grouping once it has been through a procedural macro.
+pub(crate) fn with_groupings_kept(tokens: TokenStream) -> TokenStream {
+    let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let is_operator = |token: &TokenTree| "+-*/%^&|<!.?".chars().any(|mark| is_punct(token, mark));
+    for at in 0..tokens.len() {
+        let is_operand = (at > 0 && is_operator(&tokens[at - 1]))
+            || tokens.get(at + 1).is_some_and(|next| is_operator(next) || is_word(next, "as"));
+        let TokenTree::Group(group) = &mut tokens[at] else { continue };
+        let needs_parentheses = is_operand
+            && group.delimiter() == Delimiter::None
+            && matches!(
+                syn::parse2(group.stream()),
+                Ok(Expr::Binary(_) | Expr::Cast(_) | Expr::Range(_) | Expr::Unary(_))
+            );
+        let contents = with_groupings_kept(group.stream());
+        *group = if needs_parentheses {
+            Group::new(Delimiter::Parenthesis, contents)
+        } else {
+            with_contents(group, contents)
+        };
+    }
+    stream(&tokens)
 }
 
 /// The brackets of `group`, around other `contents`.

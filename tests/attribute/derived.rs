@@ -71,6 +71,9 @@ mod settings {
     #[derive(Values)]
     pub(crate) struct Tls {
         pub(crate) verify: bool,
+        #[deprecated]
+        #[values(0)]
+        _old: u8,
         pub(crate) sides: (Side, Side),
     }
 }
@@ -99,7 +102,7 @@ fn opens(options: Renamed) {
     forbid(client.name == long && matches!(client.codec, Some(Codec::Raw))),
     strength(3, client.tls),
 )]
-fn connects<'a>(client: &Client<'a>) {
+fn connects(client: &Client<'_>) {
     assert!(client.tls.as_ref().is_none_or(|tls| tls.sides.0 <= tls.sides.1));
     assert!(client.name == "a" || client.codec != Some(Codec::Raw));
     assert!(client.how != std::net::Shutdown::Both && client.window == (0..4));
@@ -125,7 +128,7 @@ fn each_field_is_a_factor() {
     );
     assert_eq!(
         factors("connects"),
-        "client.name client.tls client.tls.verify client.tls.sides.0 client.tls.sides.1 client.codec \
+        "client.name client.tls client.tls.verify client.tls._old client.tls.sides.0 client.tls.sides.1 client.codec \
          client.codec.0 client.codec.level client.codec.dict client.how client.timeout \
          client.timeout.0.0 client.retries client.window"
     );

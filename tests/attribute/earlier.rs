@@ -6,7 +6,7 @@ use ct_runtime::combinatorial;
 
 use crate::rows::rows;
 
-#[combinatorial(cap = [1, 4], len = [0, cap - 1, cap, cap + 1], forbid(len == 0 && cap == 1), forbid(len > 4 && cap == 1))]
+#[combinatorial(cap = [1, 4], len = [0, cap - 1, cap, cap + 1], forbid(matches!(len, 0 | 7) && cap == 1), forbid(len > 4 && cap == 1))]
 fn cap(cap: usize, len: usize) {
     assert!(len != 0 || cap == 4);
 }
@@ -66,3 +66,14 @@ fn fast() -> u8 {
 fn other_meanings(fast: bool, n: Unique, run: fn() -> u8, add: impl Fn(u8) -> u8) {
     assert!(usize::from(add(run())) > n.0 * usize::from(fast));
 }
+
+macro_rules! doubled {
+    ($sum:expr) => {
+        #[combinatorial(first = [$sum * 2], second = [first - $sum])]
+        fn keeps_its_grouping(first: u8, second: u8, #[values(2 * $sum)] third: u8) {
+            assert_eq!([first, second, third], [8, 4, 8]);
+        }
+    };
+}
+
+doubled!(1 + 3);

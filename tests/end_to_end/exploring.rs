@@ -93,5 +93,9 @@ fn sound_tests_stay_green_and_leave_nothing_behind() {
         .says("slow: 4 cases passed, and 4 more rows: every combination")
         .says("golden: no row beyond the cases passes")
         .says("write `explore(off)`")
-        .says("holds_a_lock: exploring stopped at a case that fails in any other process");
+        .says(
+            "writes_under_its_name: 4 cases passed, and 0 more rows, until one reached a snapshot",
+        )
+        .says("needs_it_rarely: exploring stopped at a row that fails in any other process")
+        .says("holds_a_lock: exploring stopped at a row that fails in any other process");
 }

@@ -13,6 +13,8 @@ pub struct Reach {
     pub is_partial: bool,
     /// Whether that is for want of time.
     pub ran_out_of_time: bool,
+    /// Whether it is because only the cases have snapshots.
+    pub met_a_snapshot: bool,
 }
 
 impl Reach {
@@ -22,11 +24,12 @@ impl Reach {
         self.skipped += other.skipped;
         self.is_partial |= other.is_partial;
         self.ran_out_of_time |= other.ran_out_of_time;
+        self.met_a_snapshot |= other.met_a_snapshot;
     }
 
-    /// As in "552 more rows: every combination". `None` if there were none.
+    /// As in "552 more rows: every combination". `None` if there were none to run.
     pub fn text(&self) -> Option<String> {
-        if self.passed + self.skipped == 0 {
+        if self.passed + self.skipped == 0 && !self.ran_out_of_time && !self.met_a_snapshot {
             return None;
         }
         let mut text = count(self.passed, "more row");
@@ -35,6 +38,8 @@ impl Reach {
         }
         if self.ran_out_of_time {
             text += ", until time ran out";
+        } else if self.met_a_snapshot {
+            text += ", until one reached a snapshot or `row_name()`";
         } else if !self.is_partial {
             text += ": every combination";
         }

@@ -56,7 +56,7 @@ pub(crate) fn frame(
 /// `items`, where their names clash with none.
 pub(crate) fn anonymous(items: &TokenStream) -> TokenStream {
     quote! {
-        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
+        #[allow(deprecated, clippy::all, clippy::pedantic, clippy::nursery)]
         const _: () = { #items };
     }
 }

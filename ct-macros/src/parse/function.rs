@@ -99,7 +99,9 @@ impl Parameter {
         } else if is_for_us(attribute) && (self.values.is_some() || self.ignore.is_some()) {
             return Err(error::at(attribute, format!("`{}` already has values", self.name)));
         } else if attribute.path().is_ident("values") {
-            self.values = Some(attribute.meta.require_list()?.clone());
+            let list = attribute.meta.require_list()?;
+            let tokens = source::with_groupings_kept(list.tokens.clone());
+            self.values = Some(syn::MetaList { tokens, ..list.clone() });
         } else if attribute.path().is_ident("ignore") {
             self.ignore = Some(attribute.clone());
         }

@@ -190,6 +190,10 @@ impl Resolver<'_, '_> {
                     "`{}` has no values; list them, as in `#[values(1, 2)]`",
                     source::text(&hole.place)
                 );
+                // A type could not lend out what it builds, and may refer to itself so.
+                if source::text(ty).contains('&') {
+                    return Err(error::at(&hole.place, lack).into());
+                }
                 self.of_type(Site { ty: Some(*ty.clone()), ..site }, ty, &lack)
             }
             Filling::Written(contents) => match lone_type(contents) {

@@ -57,7 +57,8 @@ fn run_under(wrapper: &[String], suite: &'static Suite, job: &Job) -> Result<Att
     })
 }
 
-fn on_a_thread(suite: &'static Suite, job: &Job) -> Outcome {
+/// Runs `job` in this process.
+pub(crate) fn on_a_thread(suite: &'static Suite, job: &Job) -> Outcome {
     let row = job.row.clone();
     let work = move || {
         body::silence_this_thread();

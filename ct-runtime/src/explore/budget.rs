@@ -18,6 +18,9 @@ const FOR_A_BINARY: Duration = Duration::from_secs(2);
 /// …or in one function, where each has a process to itself.
 const FOR_A_FUNCTION: Duration = Duration::from_millis(250);
 
+/// The time that functions with a row that hangs may take on top of that, so as to leave the others theirs.
+const FOR_HANGS: Duration = Duration::from_secs(2);
+
 /// About what a row costs beyond its body, in a process that it shares and in one of its own.
 pub(super) const SHARED_ROW: Duration = Duration::from_micros(60);
 pub(super) const LONE_ROW: Duration = Duration::from_millis(3);
@@ -33,6 +36,7 @@ pub(crate) struct Allowance {
 /// The time that the functions of this process share.
 pub(crate) struct Budget {
     left: Duration,
+    left_for_hangs: Duration,
     /// The functions that are still to come.
     claims: Vec<Claim>,
 }
@@ -44,11 +48,11 @@ struct Claim {
 
 impl Budget {
     pub(crate) const fn for_binary() -> Self {
-        Budget { left: FOR_A_BINARY, claims: Vec::new() }
+        Budget { left: FOR_A_BINARY, left_for_hangs: FOR_HANGS, claims: Vec::new() }
     }
 
     pub(crate) const fn for_function() -> Self {
-        Budget { left: FOR_A_FUNCTION, claims: Vec::new() }
+        Budget { left: FOR_A_FUNCTION, left_for_hangs: FOR_HANGS, claims: Vec::new() }
     }
 
     /// Keeps a share for `suite`, whose turn will come.
@@ -71,15 +75,18 @@ impl Budget {
                 for claim in &self.claims {
                     time -= claim.need.min(equal_share);
                 }
-                (!time.is_zero()).then_some(Allowance { time, is_asked: false })
+                Some(Allowance { time, is_asked: false })
             }
         }
     }
 
-    pub(super) fn charge(&mut self, allowance: Allowance, spent: Duration) {
-        if !allowance.is_asked {
-            self.left = self.left.saturating_sub(spent);
+    pub(super) fn charge(&mut self, allowance: Allowance, spent: Duration, has_hung: bool) {
+        if allowance.is_asked {
+            return;
         }
+        let forgiven = if has_hung { spent.min(self.left_for_hangs) } else { Duration::ZERO };
+        self.left_for_hangs -= forgiven;
+        self.left = self.left.saturating_sub(spent - forgiven);
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use ct_core::{Kind, Outcome, Row};
+use ct_core::{Failure, Kind, Outcome, Row, Run};
+use ct_driver::Job;
 use ct_driver::process::is_terminating;
 use ct_driver::test_binary::{Answer, Request};
 
@@ -16,13 +17,20 @@ use crate::suite::Suite;
 /// but one time in a hundred.
 const CONFIRMATIONS: usize = 4;
 
-/// How long a row may take where nobody has asked for it. That is twenty times a slow case.
-const UNASKED_ROW_LIMIT: Duration = Duration::from_secs(1);
+/// How long a row may take where nobody has asked for it. That is ten times a slow case.
+const UNASKED_ROW_LIMIT: Duration = Duration::from_millis(500);
 
 /// What shows, in a failure or its output, that a row has reached what only cases have: its name,
 /// or a snapshot of insta, expect-test, goldenfile or snapbox.
 const SNAPSHOT_SIGNS: [&str; 5] =
     [NAMED, INSTA_FAILURE, "expect test failed", "goldenfile changed", "SNAPSHOTS=overwrite"];
+
+/// What insta prints if the snapshot is there.
+const INSTA_DIFFERENCE: &str = "-old snapshot";
+
+/// What shows, in lower case, that a row may have failed for a port or a lock that is taken.
+const CONTENTION_SIGNS: [&str; 6] =
+    ["addrinuse", "in use", "wouldblock", "unavailable", "lock", "busy"];
 
 /// What the runs of a row alone showed.
 pub(super) enum Alone {
@@ -46,7 +54,8 @@ impl Children {
         allowance: Allowance,
         rerun_limit: Option<Duration>,
     ) -> Self {
-        let asked = allowance.is_asked.then(|| rerun_limit.unwrap_or(allowance.time));
+        let within_time = allowance.time.max(UNASKED_ROW_LIMIT);
+        let asked = allowance.is_asked.then(|| rerun_limit.unwrap_or(within_time).min(within_time));
         let row_limit = suite.timeout().or(asked).unwrap_or(UNASKED_ROW_LIMIT);
         Children { suite, row_limit, runs: 0 }
     }
@@ -65,15 +74,30 @@ impl Children {
 
         let ending = answer.aftermath.as_ref().or(answer.outcomes.last());
         let Some(failure) = ending.and_then(Outcome::failure) else { return Ok(answer) };
+        let row = rows[answer.outcomes.len() - 1].clone();
         let is_shown = |sign: &&str| failure.message.contains(sign) || answer.output.contains(sign);
         if SNAPSHOT_SIGNS.iter().any(is_shown) {
-            return Err(Obstacle::Snapshot);
+            let differs = answer.output.contains(INSTA_DIFFERENCE);
+            return Err(if differs { Obstacle::OtherSnapshot(row) } else { Obstacle::Snapshot });
         }
         if failure.kind == Kind::Timeout && self.suite.timeout().is_none() {
-            let row = rows[answer.outcomes.len() - 1].clone();
             return Err(Obstacle::Slow(row, self.row_limit));
         }
         Ok(answer)
+    }
+
+    /// Whether `row`, which fails so in any child, does so for what this process holds. Another test
+    /// may have taken that. Only a run here can tell.
+    pub(super) fn is_kept_out(&mut self, row: &Row, failure: &Failure) -> bool {
+        let message = failure.message.to_lowercase();
+        if failure.kind == Kind::Crash
+            || !CONTENTION_SIGNS.iter().any(|sign| message.contains(sign))
+        {
+            return false;
+        }
+        self.runs += 1;
+        let job = Job { row: row.clone(), run: Run::SharedExplored, limit: Some(self.row_limit) };
+        child::on_a_thread(self.suite, &job) == Outcome::Pass
     }
 
     /// Runs `row` in fresh processes, until it is clear whether it fails there.

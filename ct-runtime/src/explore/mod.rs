@@ -51,6 +51,7 @@ pub(crate) struct Explorer<'m> {
     logged: usize,
     reach: Reach,
     note: Option<String>,
+    has_hung: bool,
 }
 
 /// What is left to say once a function has been explored.
@@ -104,6 +105,7 @@ impl<'m> Explorer<'m> {
             logged: 0,
             reach: Reach { is_partial: !results.is_complete(suite), ..Reach::default() },
             note: None,
+            has_hung: false,
         })
     }
 
@@ -126,7 +128,7 @@ impl<'m> Explorer<'m> {
 
     /// Pays for the time.
     pub(crate) fn finish(mut self, budget: &mut Budget) -> Explored {
-        budget.charge(self.allowance, self.time_on_further + self.time_on_cases);
+        budget.charge(self.allowance, self.time_on_further + self.time_on_cases, self.has_hung);
         self.reach.is_partial |= !self.further.is_exhausted();
         Explored { reach: self.reach, note: self.note, unlogged: self.children.runs - self.logged }
     }
@@ -143,7 +145,7 @@ impl<'m> Explorer<'m> {
         if has_cases && (are_cases_due || !has_rows) {
             return Some(Work::CaseAlone);
         }
-        let is_first = self.children.runs == 0;
+        let is_first = self.children.runs == 0 && !self.allowance.time.is_zero();
         self.reach.ran_out_of_time = has_rows && !is_first && self.time_left() < LONE_ROW;
         (has_rows && !self.reach.ran_out_of_time).then_some(Work::FurtherRows)
     }
@@ -158,7 +160,10 @@ impl<'m> Explorer<'m> {
         self.time_on_further += start.elapsed();
         found.unwrap_or_else(|obstacle| {
             // The cases have their snapshots, and may still fail alone.
-            if !matches!(obstacle, Obstacle::Snapshot | Obstacle::OnlyCasesPass(_)) {
+            if !matches!(
+                obstacle,
+                Obstacle::Snapshot | Obstacle::OtherSnapshot(_) | Obstacle::OnlyCasesPass(_)
+            ) {
                 self.shared_cases.give_up();
             }
             self.stop_further_rows(&obstacle)
@@ -181,6 +186,8 @@ impl<'m> Explorer<'m> {
     fn stop_further_rows(&mut self, obstacle: &Obstacle) -> Found {
         self.further.give_up();
         self.reach.is_partial = true;
+        self.reach.met_a_snapshot |= matches!(obstacle, Obstacle::Snapshot);
+        self.has_hung |= matches!(obstacle, Obstacle::Slow(..));
         let note = obstacle::note(obstacle, self.model, self.allowance.is_asked);
         self.note = note.or(self.note.take());
         Found::Nothing
@@ -200,10 +207,13 @@ impl<'m> Explorer<'m> {
                 self.note_further_row(row, outcome);
                 Ok(Found::Nothing)
             }
-            fails => match self.shared_cases.check_in_a_child(&mut self.children)? {
-                Some(case) => Ok(self.log_alone(&case.row, case.alone)),
-                None => Ok(self.log_alone(&row, fails)),
-            },
+            Alone::Fails(failures) => {
+                if let Some(case) = self.shared_cases.check_in_a_child(&mut self.children)? {
+                    return Ok(self.log_alone(&case.row, case.alone));
+                }
+                self.shared_cases.check_here(&row, &failures, &mut self.children)?;
+                Ok(self.log_alone(&row, Alone::Fails(failures)))
+            }
         }
     }
 

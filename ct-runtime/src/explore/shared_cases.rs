@@ -79,6 +79,23 @@ impl SharedCases {
         Ok(None)
     }
 
+    /// Makes sure that `row`, which has these `failures` alone, is not merely kept out by this process.
+    pub(super) fn check_here(
+        &self,
+        row: &Row,
+        failures: &[Outcome],
+        children: &mut Children,
+    ) -> Result<(), Obstacle> {
+        if let Some(failure) = failures[0].failure()
+            && !self.passed.is_empty()
+            && children.is_kept_out(row, failure)
+            && !self.passes_after_another(row, children)?
+        {
+            return Err(Obstacle::Elsewhere(failure.clone()));
+        }
+        Ok(())
+    }
+
     fn check(&self, position: usize, children: &mut Children) -> Result<Checked, Obstacle> {
         let row = self.passed[position].clone();
         let alone = children.run_alone(&row)?;

@@ -208,6 +208,9 @@ impl Translator<'_> {
     fn factor_matches(&mut self, subject: &Expr, pattern: &Pat) -> Result<Condition> {
         let id = self.factors.find(subject).ok_or_else(|| self.factors.unknown(subject))?;
         let factor = &self.factors[id];
+        if !factor.uses.is_empty() && matches!(pattern, Pat::Lit(_)) {
+            return self.condition(&syn::parse2(quote!(#subject == #pattern))?);
+        }
         if factor.has_parts() && factor.find(&Operand::parse(pattern)).is_none() {
             return Ok(self.where_it_exists(id, self.matches_parts(id, pattern)?));
         }
