@@ -13,5 +13,17 @@ struct Running;
 struct Values;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/inputs.md")]
+struct Inputs;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/sequences.md")]
+struct Sequences;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/permutations.md")]
+struct Permutations;
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;

@@ -139,6 +139,12 @@ impl FurtherRows {
         }
     }
 
+    /// Begins again, with the rows that have been given or left out too. Causes are still avoided.
+    pub fn start_over(&mut self) {
+        self.had.clear();
+        self.walk = Walk::NotBegun;
+    }
+
     /// Whether it has been shown that no row is left.
     pub fn is_exhausted(&self) -> bool {
         let has_ended =

@@ -198,7 +198,7 @@
 //! // The last row failed, and narrowing blamed two of its values.
 //! let failing = rows.last().unwrap().clone();
 //! let blamed = Schema::of_row(&failing, [0, 1]);
-//! let failure = Failure { kind: Kind::Error, signature: "io".into(), message: "denied".into() };
+//! let failure = Failure::new(Kind::Error, "io", "denied");
 //! let cause = Cause::new(&blamed, Certainty::Likely, failing.clone(), failure);
 //!
 //! let mut history = History::default();
@@ -222,6 +222,7 @@
 // Small leaves, which use nothing else of the crate.
 mod bits;
 mod combinatorics;
+mod ddmin;
 mod error;
 mod rng;
 mod sorting;
@@ -239,13 +240,14 @@ mod explore;
 mod generate;
 mod narrow;
 
+pub use ddmin::ddmin;
 pub use diagnosis::{
-    Cause, Certainty, Diagnosis, Failure, Kind, Outcome, Pattern, Pending, Status, Term,
+    Cause, Certainty, Diagnosis, Failure, Given, Kind, Outcome, Pattern, Pending, Status, Term,
     Unexplained, Unsteady,
 };
 pub use error::Error;
 pub use explore::FurtherRows;
-pub use generate::{Array, Generator, Inseparable, MAX_ROWS, Purpose};
+pub use generate::{Array, Generator, Inseparable, MAX_ROWS, Purpose, covering_sequences};
 pub use model::{
     Choice, Condition, Factor, FactorId, Group, MAX_FACTORS, MAX_STEPS, MAX_STRENGTH, MAX_VALUES,
     Model, Node, Permutation, Row, Schema, StepId, Value, ValueId, order_of,

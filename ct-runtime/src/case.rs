@@ -18,10 +18,11 @@ pub(crate) struct CaseRun {
     pub(crate) output: String,
 }
 
-/// Runs `row` as a case. An error means that it could not be isolated, and has not run.
+/// Runs `row` as a case, with one `input` if it has codes. An error means that it could not be isolated, and has not run.
 pub(crate) fn run(
     suite: &'static Suite,
     row: &[ValueId],
+    input: &[String],
     harness: Harness,
 ) -> Result<CaseRun, String> {
     let _claim = nextest::claim(suite, row);
@@ -30,10 +31,10 @@ pub(crate) fn run(
     let start = Instant::now();
     let attempt = if is_isolated {
         let limit = suite.time_limits().limit(Run::Case);
-        let attempt = child::run(suite, &Job { row: row.to_vec(), run: Run::Case, limit });
+        let attempt = child::run(suite, &Job { row: row.to_vec(), run: Run::Case, limit }, input);
         attempt.map_err(|why| format!("this case cannot run in a process of its own: {why}"))?
     } else {
-        Attempt { outcome: body::execute(suite, row), output: String::new() }
+        Attempt { outcome: body::execute(suite, row, input), output: String::new() }
     };
     let is_alone = is_isolated || LAUNCH.is_for_one_test();
     let record = Record {
@@ -90,6 +91,15 @@ impl CaseRun {
         }
     }
 
+    /// The values and the input of a failing case, which its name has no room for.
+    pub(crate) fn row_lines(&self, suite: &Suite) -> String {
+        let mut text = format!("row: {}", ct_text::describe_row(&suite.model(), &self.record.row));
+        for given in self.record.outcome.failure().iter().flat_map(|failure| &failure.input) {
+            text += &format!("\nwith: {} = {}", given.name, given.text);
+        }
+        text
+    }
+
     /// Whether the panic hook has already printed all there is to say of why `case` failed.
     pub(crate) fn speaks_for_itself(&self, case: &Case) -> bool {
         let Outcome::Fail(failure) = &self.record.outcome else { return false };
@@ -97,11 +107,6 @@ impl CaseRun {
             && failure.message.starts_with(&format!("panicked{}: ", failure.signature));
         is_plain_panic && case.known.is_none()
     }
-}
-
-/// The values of a failing case, which its name may have no room for.
-pub(crate) fn row_line(suite: &Suite, case: &Case) -> String {
-    format!("row: {}", ct_text::describe_row(&suite.model(), case.row))
 }
 
 /// Tells `cargo ct` what it needs in order to run the rows of `suite`.

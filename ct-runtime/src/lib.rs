@@ -28,6 +28,7 @@ mod conclusion;
 mod explore;
 mod folder;
 mod harness;
+mod input;
 mod launch;
 mod libtest;
 mod lineage;
@@ -67,6 +68,9 @@ pub use ct_macros::Values;
 /// | `options = flags[Options::TABLES, Options::MATH]` | An on/off factor for each; the parameter collects those that are on |
 /// | `config = Config { trim: each![bool], depth: each![1, 8] }` | A value with [holes](each), each of which is a factor |
 /// | `cap = [1, 64], len = [cap - 1, cap]` | Values that use earlier parameters |
+/// | `text = draw("[a-z]*")` | Inputs from a proptest strategy, with the feature `proptest` |
+/// | `ops = sequence[Op::Push, Op::Pop]` | Sequences of steps that may repeat |
+/// | `steps = permutation[open, bind, listen]` | Orders of steps, which constraints call `before(open, bind)` |
 /// | nothing | For `bool`, a type with [`Values`], and an `Option`, a tuple or a reference of those |
 ///
 /// # Options
@@ -87,6 +91,7 @@ pub use ct_macros::Values;
 /// | `flaky` | Repeat runs before believing them |
 /// | `narrow(off)`, `narrow(normal)`, `reruns(400)` | Less narrowing |
 /// | `explore("5s")`, `explore(off)` | More time for rows beyond the cases; none of them |
+/// | `draws(100)` | How many drawn inputs each case tries. The default is 32 |
 /// | `seed(7)`, `effort(10)` | Another array; more search for a smaller one |
 ///
 /// Other attributes, such as `#[tokio::test]` and `#[should_panic]`, go below this one.
@@ -171,18 +176,25 @@ macro_rules! main {
 /// What expansions need. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use ct_core::Level;
+    pub use std::vec::Vec;
+
+    pub use ct_core::{Level, order_of};
     pub use ct_macros::{
         __inspect as inspect, __refuse_lost_tests as refuse_lost_tests, __resume as resume,
         __resume_derive as resume_derive,
     };
     pub use inventory::submit;
 
+    #[cfg(feature = "proptest")]
+    pub use crate::body::draw;
     pub use crate::body::{
         AnyResult, AnyValue, Inside, Message, Parts, Relation, Returned, Value, as_result, assume,
-        checked, collect_flags, copy_row, is_equal_by_rank, is_ordered_by_rank, misread,
+        checked, collect, collect_flags, copy_row, is_equal_by_rank, is_ordered_by_rank, misread,
+        steps,
     };
-    pub use crate::suite::{Body, Case, Explore, Origin, Registration, Settings, Suite, Wrapper};
+    pub use crate::suite::{
+        Body, Case, Explore, Input, Origin, Registration, Sequence, Settings, Suite, Wrapper,
+    };
 }
 
 /// A crate that re-exports the attribute re-exports this with it, since they have one name. So an

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use ct_core::Outcome;
+use ct_core::{Diagnosis, Outcome};
 use ct_driver::{Record, RunLog};
 
 use crate::suite::Suite;
@@ -21,6 +21,19 @@ pub(crate) struct Results {
     pub(crate) is_to_be_explored: bool,
     /// How many runs exploring has made that are not in the log.
     pub(crate) unlogged: usize,
+    /// For a function with inputs, the runs of each input that has been held.
+    pub(crate) held: Vec<Held>,
+    /// How many runs shrinking has made.
+    pub(crate) shrinks: usize,
+}
+
+/// The runs of several rows with one input.
+#[derive(Clone)]
+pub(crate) struct Held {
+    /// The first is the failure that the others were to narrow.
+    pub(crate) log: RunLog,
+    /// What they show of that failure, once this process has worked it out.
+    pub(crate) diagnosis: Option<Diagnosis>,
 }
 
 impl Results {
@@ -72,5 +85,7 @@ impl Results {
         self.reported.extend(other.reported);
         self.is_testable |= other.is_testable;
         self.unlogged += other.unlogged;
+        self.held.extend(other.held);
+        self.shrinks += other.shrinks;
     }
 }

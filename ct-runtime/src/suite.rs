@@ -1,5 +1,6 @@
 //! A combinatorial test function, as its expansion describes it.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use ct_core::{Level, Model, ValueId};
@@ -13,6 +14,8 @@ pub struct Suite {
     pub model: &'static str,
     /// The rows of the array, then those of known bugs.
     pub cases: &'static [Case],
+    /// The parameters that are no factors, and whose values make up an input.
+    pub inputs: &'static [Input],
     /// What the user should know of the array, such as what `locating` cannot tell apart.
     pub caveat: Option<&'static str>,
     /// The function.
@@ -33,6 +36,24 @@ pub struct Case {
     pub row: &'static [ValueId],
     /// For a known bug, the text that its failure must have, which may be empty.
     pub known: Option<&'static str>,
+}
+
+/// A parameter that has another value in each run of a row.
+pub struct Input {
+    /// What reports call it.
+    pub name: &'static str,
+    /// `None` if it is drawn.
+    pub sequence: Option<Sequence>,
+}
+
+/// `sequence[..]`.
+pub struct Sequence {
+    /// The label of each step.
+    pub steps: &'static [&'static str],
+    /// How many steps it may have.
+    pub lengths: RangeInclusive<usize>,
+    /// Those that each case is run with.
+    pub covering: &'static [&'static [ValueId]],
 }
 
 /// How the function is called. An error is the `Debug` text of what it returned.
@@ -79,6 +100,8 @@ pub struct Settings {
     pub flaky: bool,
     /// `explore(..)`.
     pub explore: Explore,
+    /// `draws(..)`.
+    pub draws: usize,
     /// `narrow(..)`.
     pub level: Level,
     /// `reruns(..)`.
@@ -118,6 +141,7 @@ impl Suite {
         module: "",
         model: "",
         cases: &[],
+        inputs: &[],
         caveat: None,
         body: Body::Wrapped(&[]),
         origin: Origin { package: "", package_dir: "", subcommand: "", target: &[], build: &[] },
@@ -128,6 +152,7 @@ impl Suite {
             serial: false,
             flaky: false,
             explore: Explore::Off,
+            draws: 0,
             level: Level::Off,
             reruns: None,
             seed: 0,

@@ -2,6 +2,8 @@
 
 use ct_core::{FactorId, Inseparable, Model, Schema, ValueId};
 
+use crate::labels::write_steps;
+
 /// How many inseparable interactions are listed. One constraint can tie hundreds together.
 const INSEPARABLE_LISTED: usize = 10;
 
@@ -17,20 +19,39 @@ pub fn describe(model: &Model, schema: &Schema) -> String {
 
 /// A whole row as `name = label, …`.
 pub fn describe_row(model: &Model, row: &[ValueId]) -> String {
-    describe(model, &Schema::of_row(row, shown_factors(model, row)))
+    let cells =
+        shown_cells(model, row).into_iter().map(|(name, label)| format!("{name} = {label}"));
+    cells.collect::<Vec<_>>().join(", ")
 }
 
-/// The factors that `row` is told by. A part such as `codec.level` is left out where it does not count.
-pub fn shown_factors(model: &Model, row: &[ValueId]) -> Vec<FactorId> {
-    let is_shown =
-        |&id: &FactorId| !model.factors[id].name.contains('.') || model.is_active(id, row);
-    (0..row.len()).filter(is_shown).collect()
+/// The names and labels that `row` is told by. A permutation is one list of its steps. A part such as
+/// `codec.level` is left out where it does not count.
+pub fn shown_cells<'m>(model: &'m Model, row: &[ValueId]) -> Vec<(&'m str, String)> {
+    cells(model, row, &|id| !model.factors[id].name.contains('.') || model.is_active(id, row))
 }
 
-/// The name and the label of each of those.
-pub fn shown_cells<'m>(model: &'m Model, row: &'m [ValueId]) -> Vec<(&'m str, &'m str)> {
-    let cells: Vec<_> = model.labels(row).collect();
-    shown_factors(model, row).into_iter().map(|id| cells[id]).collect()
+/// The same, but with just the factors that `is_shown` accepts, and the permutations.
+pub fn cells<'m>(
+    model: &'m Model,
+    row: &[ValueId],
+    is_shown: &dyn Fn(FactorId) -> bool,
+) -> Vec<(&'m str, String)> {
+    let mut cells = Vec::new();
+    for (id, (factor, &value)) in model.factors.iter().zip(row).enumerate() {
+        match model.permutation_of(id) {
+            Some(permutation) if permutation.start == id => {
+                cells.push((
+                    permutation.name.as_str(),
+                    write_steps(&permutation.steps, &permutation.order(row)),
+                ));
+            }
+            None if is_shown(id) => {
+                cells.push((&factor.name, factor.values[usize::from(value)].label.clone()))
+            }
+            _ => {}
+        }
+    }
+    cells
 }
 
 /// A sentence with a list of the first of `pairs`, or `None` if there are none.

@@ -3,7 +3,7 @@
 //! Results tables identify their model by a hash of this string. So a model that could be written
 //! before must keep its string, whatever is added here.
 
-use ct_core::{Condition, Factor, Group, Model, Node, Schema, Value};
+use ct_core::{Condition, Factor, Group, Model, Node, Permutation, Schema, Value};
 
 use crate::wire::{Reader, Writer};
 
@@ -29,6 +29,14 @@ pub fn encode_model(model: &Model) -> String {
             out.word(choice.value);
         });
     });
+    if !model.permutations.is_empty() {
+        out.list(&model.permutations, |out, permutation| {
+            out.text(&permutation.name);
+            out.list(&permutation.steps, |out, step| out.text(step));
+            out.word(permutation.start);
+            out.word(permutation.strength);
+        });
+    }
     out.finish()
 }
 
@@ -44,6 +52,14 @@ pub fn decode_model(text: &str) -> Option<Model> {
         let pairs = input.list(|input| Some((input.word()?, input.word()?)))?;
         Some(Schema::new(pairs))
     })?;
+    if !input.rest().is_empty() {
+        model.permutations = input.list(|input| {
+            let mut permutation =
+                Permutation::new(input.text()?, input.list(Reader::text)?, input.word()?);
+            permutation.strength = input.word()?;
+            Some(permutation)
+        })?;
+    }
     Some(model)
 }
 

@@ -8,12 +8,14 @@
 mod describe;
 mod duration;
 mod encoding;
+mod labels;
 mod slug;
 mod spelling;
 pub mod wire;
 
-pub use describe::{describe, describe_inseparable, describe_row, shown_cells, shown_factors};
+pub use describe::{cells, describe, describe_inseparable, describe_row, shown_cells};
 pub use duration::parse_duration;
 pub use encoding::{decode_model, encode_model};
+pub use labels::{take_label, take_steps, write_steps};
 pub use slug::slug;
 pub use spelling::nearest_name;

@@ -13,10 +13,10 @@ const MAX_PART: usize = 20;
 pub fn slug(model: &Model, row: &[ValueId], length: usize) -> String {
     let mut slug = String::new();
     for (name, label) in shown_cells(model, row) {
-        if matches!(label, "false" | "off") {
+        if matches!(&*label, "false" | "off") {
             continue;
         }
-        let part = part(name, label);
+        let part = part(name, &label);
         if slug.len() + part.len() >= length {
             break;
         }

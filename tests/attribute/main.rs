@@ -9,6 +9,7 @@ mod earlier;
 mod functions;
 mod holes;
 mod imports;
+mod inputs;
 mod lints;
 mod locating;
 mod options;

@@ -5,6 +5,7 @@ mod exploring;
 mod faults;
 mod harnesses;
 #[cfg(target_os = "linux")]
+mod inputs;
 mod isolation;
 mod mistakes;
 mod nextest;

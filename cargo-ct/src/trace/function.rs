@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use anyhow::{Context, Error, Result, bail};
-use ct_core::{Run, Schema, ValueId};
+use ct_core::{Given, Run, ValueId};
 use ct_driver::test_binary::{self, Description};
 use ct_driver::{Attempt, Job, System, TimeLimits, process};
 use tempfile::TempDir;
@@ -92,18 +92,19 @@ impl System for Function {
         // Here even a case must leave no snapshot or report behind, as a rerun does not.
         let job = Job { run: Run::Rerun, ..job.clone() };
         let command = self.binary.command(&self.profile_path());
-        test_binary::run_row(command, test, &job).with_context(|| format!("cannot run `{name}`"))
+        test_binary::run_row(command, test, &job, &[])
+            .with_context(|| format!("cannot run `{name}`"))
     }
 
-    fn replay(&self, row: &[ValueId]) -> String {
-        self.description.replay(row)
+    fn replay(&self, row: &[ValueId], input: &[Given]) -> String {
+        self.description.replay(row, input)
     }
 }
 
 impl Label for Function {
     fn label(&self, row: &[ValueId]) -> String {
         let Description { name, model, .. } = &self.description;
-        let values = ct_text::describe(model, &Schema::of_row(row, 0..row.len()));
+        let values = ct_text::describe_row(model, row);
         format!("{name} with {values}")
     }
 }

@@ -95,6 +95,11 @@ impl Cause {
         self.when.iter().all(|term| term.failing.binary_search(&row[term.factor]).is_ok())
     }
 
+    /// Whether `row` has this cause, and its `failure` is one of this cause's.
+    pub fn explains(&self, row: &[ValueId], failure: &Failure) -> bool {
+        self.is_in(row) && self.failures().any(|own| own.is_like(failure))
+    }
+
     /// Every way in which its rows were seen to fail: `failure`, and then `other_failures`.
     pub fn failures(&self) -> impl Iterator<Item = &Failure> {
         std::iter::once(&self.failure).chain(&self.other_failures)

@@ -5,7 +5,7 @@ mod outcome;
 
 use crate::{Row, Schema};
 pub use cause::{Cause, Certainty, Term};
-pub use outcome::{Failure, Kind, Outcome};
+pub use outcome::{Failure, Given, Kind, Outcome};
 
 /// What the runs so far show.
 #[derive(Clone, Debug, PartialEq)]

@@ -21,6 +21,21 @@ pub struct Failure {
     pub signature: String,
     /// What to show a person.
     pub message: String,
+    /// What the row was run with beside its values, if anything.
+    pub input: Vec<Given>,
+}
+
+/// One part of an input: a value that is generated or is a sequence, and so is no factor.
+///
+/// A run is a row and an input. The engine only ever narrows rows, with the input held.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Given {
+    /// The parameter.
+    pub name: String,
+    /// What reports show of the value.
+    pub text: String,
+    /// What it takes to make the value again. Only the caller reads it.
+    pub code: String,
 }
 
 /// The broad class of a [`Failure`].
@@ -59,6 +74,16 @@ impl Kind {
 }
 
 impl Failure {
+    /// One with no input.
+    pub fn new(kind: Kind, signature: impl Into<String>, message: impl Into<String>) -> Self {
+        Failure { kind, signature: signature.into(), message: message.into(), input: Vec::new() }
+    }
+
+    /// Whether the two came with inputs that read the same.
+    pub fn has_input_of(&self, other: &Failure) -> bool {
+        self.input.iter().map(|given| &given.text).eq(other.input.iter().map(|given| &given.text))
+    }
+
     /// Whether the two look like one bug.
     pub fn is_like(&self, other: &Failure) -> bool {
         self.kind == other.kind && self.signature == other.signature
@@ -68,7 +93,7 @@ impl Failure {
 impl Outcome {
     /// A failure.
     pub fn fail(kind: Kind, signature: impl Into<String>, message: impl Into<String>) -> Self {
-        Outcome::Fail(Failure { kind, signature: signature.into(), message: message.into() })
+        Outcome::Fail(Failure::new(kind, signature, message))
     }
 
     /// The failure, if this is one.

@@ -10,12 +10,14 @@ mod ipog;
 mod orders;
 mod search;
 mod separate;
+mod sequences;
 
 use crate::rng::Rng;
 use crate::tuples::Requirements;
 use crate::{Choice, Error, Model, Row, Schema, SortOnce, ValueId, order};
 pub(crate) use density::{dense_row, dense_row_with};
 use search::Search;
+pub use sequences::covering_sequences;
 
 /// The most rows that the largest factors of a model may need.
 pub const MAX_ROWS: usize = 1_000_000;

@@ -66,6 +66,11 @@ impl Factor {
         are_distinct.then_some(values)
     }
 
+    /// The values from least to greatest if they are [numbers](Factor::ascending), and else as declared.
+    pub fn natural_order(&self) -> Vec<ValueId> {
+        self.ascending().unwrap_or_else(|| self.values_where(|_| true))
+    }
+
     /// The values that `keep` accepts.
     pub fn values_where(&self, keep: impl Fn(&Value) -> bool) -> Vec<ValueId> {
         let mut kept = Vec::new();

@@ -35,7 +35,7 @@ impl Knowledge {
         let mut orders = Vec::new();
         let mut invalid = Vec::new();
         for (id, factor) in model.factors.iter().enumerate() {
-            orders.push(factor.ascending().unwrap_or_else(|| factor.values_where(|_| true)));
+            orders.push(factor.natural_order());
             let values = factor.values_where(|value| value.invalid);
             if !values.is_empty() {
                 invalid.push((id, values));

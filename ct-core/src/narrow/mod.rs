@@ -40,6 +40,7 @@ mod evidence;
 mod exhaust;
 mod fit;
 mod hearsay;
+mod inputs;
 mod inside;
 mod knowledge;
 mod locate;

@@ -8,7 +8,7 @@ use ct_core::{
 use crate::random::{Random, valid_rows};
 
 fn failure() -> Failure {
-    Failure { kind: Kind::Panic, signature: "bug".into(), message: String::new() }
+    Failure::new(Kind::Panic, "bug", "")
 }
 
 #[test]

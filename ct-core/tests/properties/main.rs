@@ -10,5 +10,6 @@ mod exploring;
 mod generation;
 mod hard_cases;
 mod narrowing;
+mod orders;
 mod random;
 mod solver;

@@ -45,11 +45,18 @@ impl Story<'_> {
 
     pub(super) fn text(&self) -> String {
         let lead = &self.causes[0];
+        let input = input_line("with", &lead.failure);
+        // With no factors, there are no rows to be certain of.
+        let is_input_alone = self.model.factors.is_empty() && !input.is_empty();
         let before = match self.causes {
-            [only] => self.one_cause(only) + &self.alternatives(only) + &self.passing(only),
-            _ => self.several_causes(),
+            _ if is_input_alone => input_line("fails with", &lead.failure),
+            [only] => {
+                self.one_cause(only) + &input + &self.alternatives(only) + &self.passing(only)
+            }
+            _ => self.several_causes() + &input,
         };
-        let after = self.other_messages() + &self.certainty() + &replay_text(self.replay);
+        let certainty = if is_input_alone { String::new() } else { self.certainty() };
+        let after = self.other_messages() + &certainty + &replay_text(self.replay);
         // The message gives way, and takes one more line to say so.
         let room = MAX_LINES.saturating_sub(before.lines().count() + after.lines().count() + 1);
         let message = start_of(&lead.failure.message, room.clamp(1, MESSAGE_LINES));
@@ -57,7 +64,7 @@ impl Story<'_> {
     }
 
     fn term_text(&self, own: &Term) -> String {
-        term(&self.model.factors[own.factor], &own.failing, self.style.wording)
+        term(self.model, own.factor, &own.failing, self.style.wording)
     }
 
     pub(super) fn cause_text(&self, cause: &Cause) -> String {
@@ -116,8 +123,7 @@ impl Story<'_> {
     fn position_of(&self, cause: &Cause) -> Vec<[usize; 3]> {
         let mut position = Vec::new();
         for term in &cause.when {
-            let factor = &self.model.factors[term.factor];
-            let order = factor.ascending().unwrap_or_else(|| factor.values_where(|_| true));
+            let order = self.model.factors[term.factor].natural_order();
             let fails = |value: &_| term.failing.binary_search(value).is_ok();
             let last = order.iter().rposition(fails).unwrap_or(0);
             position.push([term.factor, last, order.iter().position(fails).unwrap_or(0)]);
@@ -173,7 +179,7 @@ impl Story<'_> {
         match own.passing.len() {
             0 => None,
             2.. if all_were_tried => Some(format!("any other {}", excerpt(&factor.name))),
-            _ => Some(term(factor, &own.passing, self.style.wording)),
+            _ => Some(term(self.model, own.factor, &own.passing, self.style.wording)),
         }
     }
 
@@ -210,6 +216,9 @@ impl Story<'_> {
             Certainty::Likely => format!("{subject} failed with every value of the other factors"),
             _ => "no row with these values passed, but they were not tried with all others".into(),
         };
+        if !self.causes[0].failure.input.is_empty() {
+            text += ", with this input";
+        }
         if self.causes.iter().any(|cause| cause.qualified) {
             text += RESERVATION;
         }
@@ -232,13 +241,26 @@ impl Story<'_> {
 pub(super) fn schema_text(model: &Model, schema: &Schema, style: Style) -> String {
     let mut terms = Vec::new();
     for choice in schema.choices() {
-        terms.push(term(&model.factors[choice.factor], &[choice.value], style.wording));
+        terms.push(term(model, choice.factor, &[choice.value], style.wording));
     }
     conjunction(&terms, style)
 }
 
-fn conjunction(terms: &[String], style: Style) -> String {
+pub(super) fn conjunction(terms: &[String], style: Style) -> String {
     if terms.is_empty() { "any values".into() } else { terms.join(style.wording.and) }
+}
+
+/// The input of `failure` under this `label`, if it has one.
+pub(super) fn input_line(label: &str, failure: &Failure) -> String {
+    if failure.input.is_empty() {
+        return String::new();
+    }
+    let parts: Vec<String> = failure
+        .input
+        .iter()
+        .map(|given| format!("{} = {}", given.name, start_of(&given.text, 1)))
+        .collect();
+    line(label, &parts.join(", "))
 }
 
 pub(super) fn replay_text(replay: Option<&str>) -> String {

@@ -1,6 +1,6 @@
 //! All that a run has found, and the one place that settles its status.
 
-use ct_core::{Cause, Certainty, Diagnosis, Outcome, Run, Status};
+use ct_core::{Cause, Certainty, Diagnosis, Level, Outcome, Run, Status};
 
 use crate::run_log::RunLog;
 
@@ -35,6 +35,11 @@ impl Findings {
     /// The findings of an engine that was told every run.
     pub fn new(diagnosis: Diagnosis) -> Self {
         Self::of_run(diagnosis, true, RunLog::default())
+    }
+
+    /// The same, where narrowing may have been turned off.
+    pub fn of_level(diagnosis: Diagnosis, level: Level) -> Self {
+        Self::of_run(diagnosis, level != Level::Off, RunLog::default())
     }
 
     pub(crate) fn of_run(diagnosis: Diagnosis, is_narrowed: bool, set_aside: RunLog) -> Self {
@@ -118,5 +123,7 @@ impl Findings {
 pub(super) fn are_one_failure(first: &Cause, second: &Cause) -> bool {
     let is_declared = |cause: &Cause| cause.certainty == Certainty::Declared;
     let is_shared = |failure| second.failures().any(|other| other.is_like(failure));
-    is_declared(first) == is_declared(second) && first.failures().any(is_shared)
+    is_declared(first) == is_declared(second)
+        && first.failure.has_input_of(&second.failure)
+        && first.failures().any(is_shared)
 }

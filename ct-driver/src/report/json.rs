@@ -1,6 +1,6 @@
 //! The report as JSON, in the format that `docs/narrowing.md` describes.
 
-use ct_core::{Cause, Choice, FactorId, Pending, Schema, Unexplained, Unsteady, ValueId};
+use ct_core::{Cause, Choice, FactorId, Failure, Pending, Schema, Unexplained, Unsteady, ValueId};
 
 use super::Report;
 use super::json_value::Json;
@@ -51,12 +51,12 @@ impl Report<'_> {
         let mut failing = Vec::new();
         let mut passing = Vec::new();
         for term in &cause.when {
-            failing.push(self.field(term.factor, &term.failing));
-            passing.push(self.field(term.factor, &term.passing));
+            self.add_field(&mut failing, term.factor, &term.failing);
+            self.add_field(&mut passing, term.factor, &term.passing);
         }
         let other_messages =
             Json::list(&cause.other_failures, |other| other.message.as_str().into());
-        Json::object(vec![
+        let fields = vec![
             ("when", Json::object(failing)),
             ("kind", cause.failure.kind.name().into()),
             ("message", cause.failure.message.as_str().into()),
@@ -68,7 +68,8 @@ impl Report<'_> {
             ("alternatives", self.schemas_json(&cause.alternatives)),
             ("other_messages", other_messages),
             ("failure", entry.into()),
-        ])
+        ];
+        with_input(fields, &cause.failure)
     }
 
     fn unexplained_json(&self, open: &Unexplained, replay: Option<&str>) -> Json {
@@ -79,22 +80,24 @@ impl Report<'_> {
                 ("probability", Json::Number(rounded)),
             ])
         });
-        Json::object(vec![
+        let fields = vec![
             ("row", self.row_json(&open.row)),
             ("kind", open.failure.kind.name().into()),
             ("message", open.failure.message.as_str().into()),
             ("suspects", suspects),
             ("replay", replay.unwrap_or_default().into()),
-        ])
+        ];
+        with_input(fields, &open.failure)
     }
 
     fn unsteady_json(&self, unsteady: &Unsteady) -> Json {
-        Json::object(vec![
+        let fields = vec![
             ("row", self.row_json(&unsteady.row)),
             ("kind", unsteady.failure.kind.name().into()),
             ("message", unsteady.failure.message.as_str().into()),
             ("pattern", unsteady.pattern.name().into()),
-        ])
+        ];
+        with_input(fields, &unsteady.failure)
     }
 
     fn pending_json(&self, pending: &Pending) -> Json {
@@ -112,19 +115,43 @@ impl Report<'_> {
     fn schema_json(&self, schema: &Schema) -> Json {
         let mut fields = Vec::new();
         for choice in schema.choices() {
-            fields.push(self.field(choice.factor, &[choice.value]));
+            self.add_field(&mut fields, choice.factor, &[choice.value]);
         }
         Json::object(fields)
     }
 
-    /// The factor's name, with the labels of `values`.
-    fn field(&self, factor: FactorId, values: &[ValueId]) -> (&str, Json) {
-        let label =
-            |&value: &ValueId| self.model.value(Choice { factor, value }).label.as_str().into();
-        (&self.model.factors[factor].name, Json::list(values, label))
+    /// Adds the labels of `values` under the factor's name. The pairs of a permutation share its name.
+    fn add_field<'r>(
+        &'r self,
+        fields: &mut Vec<(&'r str, Json)>,
+        factor: FactorId,
+        values: &[ValueId],
+    ) {
+        let name = match self.model.permutation_of(factor) {
+            Some(permutation) => &permutation.name,
+            None => &self.model.factors[factor].name,
+        };
+        let labels = values
+            .iter()
+            .map(|&value| self.model.value(Choice { factor, value }).label.as_str().into());
+        match fields.last_mut() {
+            Some((last, Json::List(earlier))) if last == name => earlier.extend(labels),
+            _ => fields.push((name, Json::List(labels.collect()))),
+        }
     }
 
     fn row_json(&self, row: &[ValueId]) -> Json {
-        Json::object(self.model.labels(row).map(|(name, label)| (name, label.into())).collect())
+        let cells = ct_text::cells(self.model, row, &|_| true);
+        Json::object(cells.into_iter().map(|(name, label)| (name, Json::Text(label))).collect())
     }
+}
+
+/// An object of `fields`, and of the input of `failure` if it has one.
+fn with_input(mut fields: Vec<(&str, Json)>, failure: &Failure) -> Json {
+    if !failure.input.is_empty() {
+        let input =
+            failure.input.iter().map(|given| (given.name.as_str(), given.text.as_str().into()));
+        fields.push(("with", Json::object(input.collect())));
+    }
+    Json::object(fields)
 }

@@ -10,7 +10,7 @@ mod style;
 mod terms;
 mod text;
 
-use ct_core::{Cause, Coverage, Diagnosis, Model, Status, ValueId};
+use ct_core::{Cause, Coverage, Diagnosis, Given, Model, Status, ValueId};
 pub use findings::{Counts, Findings};
 pub use layout::count;
 pub use reach::Reach;
@@ -67,11 +67,18 @@ impl<'m> Report<'m> {
         }
     }
 
-    pub(crate) fn add_replays(&mut self, replay: &dyn Fn(&[ValueId]) -> String) {
+    pub(crate) fn add_replays(&mut self, replay: &dyn Fn(&[ValueId], &[Given]) -> String) {
         let unexplained = &self.diagnosis().unexplained;
         self.replays = Some(Replays {
-            of_causes: self.causes().iter().map(|cause| replay(&cause.example)).collect(),
-            of_unexplained: unexplained.iter().map(|open| replay(&open.row)).collect(),
+            of_causes: self
+                .causes()
+                .iter()
+                .map(|cause| replay(&cause.example, &cause.failure.input))
+                .collect(),
+            of_unexplained: unexplained
+                .iter()
+                .map(|open| replay(&open.row, &open.failure.input))
+                .collect(),
         });
     }
 

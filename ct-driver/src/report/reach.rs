@@ -9,6 +9,8 @@ pub struct Reach {
     pub passed: usize,
     /// How many were unresolved.
     pub skipped: usize,
+    /// Whether each had an input of its own, so that a row may count many times.
+    pub is_of_inputs: bool,
     /// Whether some valid row has not been run.
     pub is_partial: bool,
     /// Whether that is for want of time.
@@ -32,7 +34,8 @@ impl Reach {
         if self.passed + self.skipped == 0 && !self.ran_out_of_time && !self.met_a_snapshot {
             return None;
         }
-        let mut text = count(self.passed, "more row");
+        let mut text =
+            count(self.passed, if self.is_of_inputs { "more input" } else { "more row" });
         if self.skipped > 0 {
             text += &format!(" ({} skipped)", self.skipped);
         }

@@ -1,6 +1,6 @@
 //! Sets of values in few words: `size ≥ 3`, `level ≠ 0`, `mode = fast or safe`.
 
-use ct_core::{Factor, ValueId};
+use ct_core::{Choice, FactorId, Model, ValueId};
 
 use super::layout::excerpt;
 use super::style::Wording;
@@ -11,8 +11,19 @@ const MAX_LISTED: usize = 8;
 /// Fewer neighbouring numbers than this read better one by one.
 const SHORTEST_RANGE: usize = 3;
 
-/// That `factor` has one of `values`, which are ascending.
-pub(super) fn term(factor: &Factor, values: &[ValueId], wording: Wording) -> String {
+/// That the factor `id` has one of `values`, which are ascending.
+pub(super) fn term(model: &Model, id: FactorId, values: &[ValueId], wording: Wording) -> String {
+    if let (Some(permutation), &[value]) = (model.permutation_of(id), values) {
+        let steps = permutation.steps_of(Choice { factor: id, value });
+        let [first, second] = steps.map(|step| excerpt(&permutation.steps[step]));
+        let owner = if model.permutations.len() > 1 {
+            format!(" in {}", permutation.name)
+        } else {
+            String::new()
+        };
+        return format!("{first} is before {second}{owner}");
+    }
+    let factor = &model.factors[id];
     let name = excerpt(&factor.name);
     let label = |value: ValueId| excerpt(&factor.values[usize::from(value)].label);
     if let [only] = values {
@@ -20,7 +31,7 @@ pub(super) fn term(factor: &Factor, values: &[ValueId], wording: Wording) -> Str
     }
     let has = |value: &ValueId| values.binary_search(value).is_ok();
     let ascending = factor.ascending();
-    let order = ascending.clone().unwrap_or_else(|| factor.values_where(|_| true));
+    let order = factor.natural_order();
     let others: Vec<ValueId> = order.iter().copied().filter(|value| !has(value)).collect();
     let runs: Vec<&[ValueId]> =
         order.split(|value| !has(value)).filter(|run| !run.is_empty()).collect();

@@ -1,9 +1,9 @@
 //! The report as text: the answer first, once, in the user's own words.
 
-use ct_core::{Cause, Failure, Pattern, Schema, Status, ValueId};
+use ct_core::{Cause, Failure, Pattern, Status, ValueId};
 
 use super::Report;
-use super::entry::{Story, replay_text, schema_text};
+use super::entry::{Story, conjunction, input_line, replay_text, schema_text};
 use super::layout::{count, excerpt, line};
 use super::style::Style;
 
@@ -92,6 +92,8 @@ impl Report<'_> {
         let fails_only_alone = counts.failed == 0
             && !unsteady.is_empty()
             && unsteady.iter().all(|row| row.pattern == Pattern::FailsAlone);
+        let has_input = self.causes().iter().any(|cause| !cause.failure.input.is_empty());
+        let further = if has_input { "input" } else { "row" };
         let mut text = if counts.failed > 0 {
             format!("{} of {cases} failed", counts.failed)
         } else if fails_only_alone {
@@ -100,7 +102,7 @@ impl Report<'_> {
         } else if has_failure && counts.cases == 0 {
             "a row beyond the cases failed".into()
         } else if has_failure {
-            format!("none of {cases} failed, but a further row did")
+            format!("none of {cases} failed, but a further {further} did")
         } else if self.status() == Status::Incomplete {
             let verb = if counts.skipped == 1 { "was" } else { "were" };
             format!("nothing was tested: {} of {cases} {verb} skipped", counts.skipped)
@@ -272,19 +274,20 @@ impl Report<'_> {
     }
 
     fn start_of_row_text(&self, row: &[ValueId], most_factors: usize, style: Style) -> String {
-        let mut factors = ct_text::shown_factors(self.model, row);
-        if let Some(all_off) = style.wording.all_off {
-            factors.retain(|&factor| row[factor] != 0);
-            if factors.is_empty() {
-                return all_off.into();
-            }
+        let cells = match style.wording.all_off {
+            Some(all_off) if row.iter().all(|&value| value == 0) => return all_off.into(),
+            Some(_) => ct_text::cells(self.model, row, &|factor| row[factor] != 0),
+            None => ct_text::shown_cells(self.model, row),
+        };
+        let mut terms = Vec::new();
+        for (name, label) in cells.iter().take(most_factors) {
+            terms.push((style.wording.term)(&excerpt(name), &excerpt(label)));
         }
-        let shown = Schema::of_row(row, factors.iter().copied().take(most_factors));
-        let text = schema_text(self.model, &shown, style);
-        if factors.len() > most_factors { text + ", …" } else { text }
+        let text = conjunction(&terms, style);
+        if cells.len() > most_factors { text + ", …" } else { text }
     }
 }
 
 fn failure_text(failure: &Failure) -> String {
-    line(failure.kind.name(), &excerpt(&failure.message))
+    input_line("with", failure) + &line(failure.kind.name(), &excerpt(&failure.message))
 }

@@ -126,7 +126,7 @@ impl<'a, E: Send> Driver<'a, E> {
     ) -> Report<'m> {
         let mut report = Report::new(name, model, findings);
         report.explored = self.log.explored().count();
-        report.add_replays(&|row| self.system.replay(row));
+        report.add_replays(&|row, input| self.system.replay(row, input));
         if extent == Extent::Partial || report.counts().skipped > 0 {
             // The report names one missing combination.
             report.coverage = Coverage::measure(model, self.log.resolved_rows(), 1).ok();

@@ -109,7 +109,7 @@ impl TimeLimits {
     }
 
     /// How much longer narrowing may go on.
-    pub(super) fn left_for_narrowing(&self) -> Option<Duration> {
+    pub fn left_for_narrowing(&self) -> Option<Duration> {
         let budget = LEAST_FOR_NARROWING.max(self.pace.all_cases * NARROWING_FACTOR);
         self.has_budget.then(|| budget.saturating_sub(self.pace.all_reruns))
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ct_core::{Outcome, Row, Run, ValueId};
+use ct_core::{Given, Outcome, Row, Run, ValueId};
 
 use crate::run_log::Record;
 
@@ -18,8 +18,8 @@ pub trait System: Sync {
     /// When no row could be run, whatever its values.
     fn run(&self, job: &Job) -> Result<Attempt, Self::Error>;
 
-    /// A shell command that runs `row`.
-    fn replay(&self, row: &[ValueId]) -> String;
+    /// A shell command that runs `row`, with the `input` that a failure of it has.
+    fn replay(&self, row: &[ValueId], input: &[Given]) -> String;
 }
 
 /// A row to run.

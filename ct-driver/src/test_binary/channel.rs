@@ -1,7 +1,8 @@
 //! The nameless file through which a parent and its child talk. It is the child's standard input.
 //!
 //! The parent writes a [`Request`]. The child adds that it has reached the test, then each outcome as
-//! it comes, and then that it is done. So if it dies, the parent knows in which row. No file is left
+//! it comes, and then that it is done. It also tells each input before it is used. So if it dies, the parent
+//! knows in which row, and with which input. No file is left
 //! behind, however the child ends.
 
 use std::fs::{self, File};
@@ -10,19 +11,29 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, UNIX_EPOCH};
 
-use ct_core::{Outcome, Row};
+use ct_core::{Given, Outcome, Row};
 use ct_text::wire::{Reader, Writer};
 
-use super::outcome::{read_outcome, write_outcome};
+use super::outcome::{read_input, read_outcome, write_input, write_outcome};
 use crate::process;
 
 const STARTED: &str = "started ";
+const INPUT: &str = "input";
 const DONE: &str = "done ";
 
-/// The rows that a child is to run, in order, up to the first that fails.
+/// A row, and what to run it with.
+#[derive(Clone, PartialEq)]
+pub struct Call {
+    /// The values.
+    pub row: Row,
+    /// The code of each part of an input. With none, the row is run with all the inputs that are its own.
+    pub input: Vec<String>,
+}
+
+/// The calls that a child is to make, in order, up to the first that fails.
 pub struct Request {
     /// There is at least one.
-    pub rows: Vec<Row>,
+    pub calls: Vec<Call>,
     /// If they are being explored, the time after which no more of them begin.
     pub exploring: Option<Duration>,
 }
@@ -30,15 +41,19 @@ pub struct Request {
 impl Request {
     fn encode(&self) -> String {
         let mut out = Writer::default();
-        out.list(&self.rows, |out, row| out.words(row));
+        out.list(&self.calls, |out, call| {
+            out.words(&call.row);
+            out.list(&call.input, |out, code| out.text(code));
+        });
         out.list(self.exploring.as_slice(), |out, time| out.word(time.as_micros()));
         out.finish()
     }
 
     fn decode(text: &str) -> Option<Request> {
         let input = &mut Reader::new(text);
-        let rows = input.list(Reader::words)?;
-        Some(Request { rows, exploring: input.words()?.pop().map(Duration::from_micros) })
+        let calls = input
+            .list(|input| Some(Call { row: input.words()?, input: input.list(Reader::text)? }))?;
+        Some(Request { calls, exploring: input.words()?.pop().map(Duration::from_micros) })
     }
 }
 
@@ -52,6 +67,8 @@ pub(super) struct Channel {
 pub(super) struct Told {
     pub(super) has_started: bool,
     pub(super) outcomes: Vec<Outcome>,
+    /// The latest that it has told of.
+    pub(super) last_input: Vec<Given>,
     pub(super) is_done: bool,
 }
 
@@ -73,14 +90,21 @@ impl Channel {
         let after_start = text.strip_prefix(STARTED);
         let input = &mut Reader::new(after_start.unwrap_or_default());
         let mut outcomes = Vec::new();
+        let mut last_input = Vec::new();
         let is_done = loop {
             if input.rest() == DONE {
                 break true;
             }
+            if input.rest().starts_with(INPUT) {
+                input.word::<String>();
+                let Some(told) = read_input(input) else { break false };
+                last_input = told;
+                continue;
+            }
             let Some(outcome) = read_outcome(input) else { break false };
             outcomes.push(outcome);
         };
-        Ok(Told { has_started: after_start.is_some(), outcomes, is_done })
+        Ok(Told { has_started: after_start.is_some(), outcomes, last_input, is_done })
     }
 }
 
@@ -119,15 +143,23 @@ impl Reply {
         Ok((request, Reply(file)))
     }
 
-    /// Tells the outcome of the next row.
-    pub fn send(&mut self, outcome: &Outcome) -> io::Result<()> {
+    /// Tells the input that is about to be used.
+    pub fn announce(&self, input: &[Given]) -> io::Result<()> {
         let mut message = Writer::default();
-        write_outcome(&mut message, outcome);
-        self.0.write_all(message.finish().as_bytes())
+        message.word(INPUT);
+        write_input(&mut message, input);
+        (&self.0).write_all(message.finish().as_bytes())
     }
 
-    /// Tells that no more rows are run.
-    pub fn close(mut self) -> io::Result<()> {
-        self.0.write_all(DONE.as_bytes())
+    /// Tells the outcome of the next call.
+    pub fn send(&self, outcome: &Outcome) -> io::Result<()> {
+        let mut message = Writer::default();
+        write_outcome(&mut message, outcome);
+        (&self.0).write_all(message.finish().as_bytes())
+    }
+
+    /// Tells that no more calls are made.
+    pub fn close(&self) -> io::Result<()> {
+        (&self.0).write_all(DONE.as_bytes())
     }
 }

@@ -8,9 +8,9 @@ use std::io;
 use std::process::Command;
 use std::time::Duration;
 
-use ct_core::{Kind, Outcome};
+use ct_core::{Failure, Kind, Outcome};
 
-use super::channel::{Channel, Request};
+use super::channel::{Call, Channel, Request};
 use super::role::CHILD;
 use crate::process;
 use crate::rerun::{Attempt, Job};
@@ -36,7 +36,7 @@ const UPDATE_SWITCHES: [&str; 6] = [
 
 /// What came of a [`Request`].
 pub struct Answer {
-    /// Those of its first rows, and at least one. Only the last can be a failure.
+    /// Those of its first calls, and at least one. Only the last can be a failure.
     pub outcomes: Vec<Outcome>,
     /// How the process failed after its rows had ended without a failure.
     pub aftermath: Option<Outcome>,
@@ -44,15 +44,23 @@ pub struct Answer {
     pub output: String,
 }
 
-/// Runs a job in the place of `test`, in the test binary that `command` starts.
+/// Runs a job with the codes of an `input`, in the place of `test`, in the test binary that `command` starts.
 ///
 /// # Errors
 /// As for [`run_rows`].
-pub fn run_row(mut command: Command, test: &str, job: &Job) -> io::Result<Attempt> {
+pub fn run_row(
+    mut command: Command,
+    test: &str,
+    job: &Job,
+    input: &[String],
+) -> io::Result<Attempt> {
     if !job.run.is_case() {
         leave_nothing_behind(&mut command);
     }
-    let request = Request { rows: vec![job.row.clone()], exploring: None };
+    let request = Request {
+        calls: vec![Call { row: job.row.clone(), input: input.to_vec() }],
+        exploring: None,
+    };
     let mut answer = run_rows(command, test, &request, job.limit)?;
     let outcome = answer.aftermath.unwrap_or(answer.outcomes.remove(0));
     Ok(Attempt { outcome, output: answer.output })
@@ -77,9 +85,12 @@ pub fn run_rows(
 
     let output = own_output(&finished.stdout.text());
     let ending = finished.ending();
-    let death = |story: String| match finished.status {
-        Some(_) => Outcome::fail(Kind::Crash, &ending, with_last_lines(story, &output)),
-        None => timed_out(limit.unwrap_or_default()),
+    let death = |story: String| {
+        let failure = match finished.status {
+            Some(_) => Failure::new(Kind::Crash, &ending, with_last_lines(story, &output)),
+            None => timed_out(limit.unwrap_or_default()),
+        };
+        Outcome::Fail(Failure { input: told.last_input.clone(), ..failure })
     };
     // A time limit of the user's counts the start too.
     let is_late = finished.status.is_none() && request.exploring.is_none();
@@ -89,7 +100,7 @@ pub fn run_rows(
     }
     let mut outcomes = told.outcomes;
     let has_failed = outcomes.last().and_then(Outcome::failure).is_some();
-    let has_ended = told.is_done || outcomes.len() == request.rows.len();
+    let has_ended = told.is_done || outcomes.len() == request.calls.len();
     let mut aftermath = None;
     if !has_failed && !has_ended {
         outcomes.push(death(format!("the test {ending}")));
@@ -120,10 +131,10 @@ pub fn leave_nothing_behind(command: &mut Command) {
     }
 }
 
-/// The outcome of a test that was stopped at `limit`.
-pub fn timed_out(limit: Duration) -> Outcome {
+/// The failure of a test that was stopped at `limit`.
+pub fn timed_out(limit: Duration) -> Failure {
     let message = format!("the test was still running after its time limit of {limit:?}");
-    Outcome::fail(Kind::Timeout, "", message)
+    Failure::new(Kind::Timeout, "", message)
 }
 
 fn with_last_lines(mut message: String, output: &str) -> String {

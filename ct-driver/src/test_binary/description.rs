@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use ct_core::{Model, Row, ValueId};
+use ct_core::{Given, Model, Row, ValueId};
 use ct_text::wire::Writer;
 
 use crate::shell::with_variables;
@@ -85,21 +85,30 @@ impl Description {
     }
 
     /// A shell command that runs `row`.
-    pub fn replay(&self, row: &[ValueId]) -> String {
-        replay_with_row(&self.replay_command, &self.name, &self.model, row)
+    pub fn replay(&self, row: &[ValueId], input: &[Given]) -> String {
+        replay_with_row(&self.replay_command, &self.name, &self.model, row, input)
     }
 }
 
-/// The value of `CT_ROW` that names `row`.
-pub fn row_text(function: &str, model: &Model, row: &[ValueId]) -> String {
-    let cells: Vec<String> = ct_text::shown_cells(model, row)
-        .into_iter()
-        .map(|(name, label)| format!("{name}={label}"))
-        .collect();
+/// The value of `CT_ROW` that names `row`, and `input` if there is one.
+pub fn row_text(function: &str, model: &Model, row: &[ValueId], input: &[Given]) -> String {
+    let mut cells = Vec::new();
+    for (name, label) in ct_text::shown_cells(model, row) {
+        cells.push(format!("{name}={label}"));
+    }
+    for Given { name, code, .. } in input {
+        cells.push(format!("{name}={code}"));
+    }
     format!("{function}: {}", cells.join(", "))
 }
 
-/// `command` with `CT_ROW` set to `row`.
-pub fn replay_with_row(command: &str, function: &str, model: &Model, row: &[ValueId]) -> String {
-    with_variables(&[("CT_ROW", &row_text(function, model, row))], command)
+/// `command` with `CT_ROW` set to that.
+pub fn replay_with_row(
+    command: &str,
+    function: &str,
+    model: &Model,
+    row: &[ValueId],
+    input: &[Given],
+) -> String {
+    with_variables(&[("CT_ROW", &row_text(function, model, row, input))], command)
 }

@@ -6,7 +6,7 @@ mod description;
 mod outcome;
 mod role;
 
-pub use channel::{Reply, Request};
+pub use channel::{Call, Reply, Request};
 pub use child::{Answer, leave_nothing_behind, run_row, run_rows, timed_out};
 pub use description::{Description, replay_with_row, row_text};
 pub use outcome::{read_outcome, write_outcome};

@@ -93,7 +93,7 @@ fn static_factors(plan: &Plan) -> Vec<FactorId> {
     plan.factors.ids(&|factor| match factor.binding {
         Binding::Generic(_) => true,
         Binding::Argument(position) => is_inferred(position),
-        Binding::Flag(_) | Binding::Part => false,
+        Binding::Flag(_) | Binding::Part | Binding::Pair => false,
     })
 }
 
@@ -211,7 +211,7 @@ impl Instance<'_> {
                 return None;
             }
             Binding::Argument(position) | Binding::Flag(position) => position,
-            Binding::Part => return None,
+            Binding::Part | Binding::Pair => return None,
         };
         let parameter = &self.function.parameters[position];
         let is_meaningless = match assumption.claim {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ct_core::Level;
+use ct_core::{Level, covering_sequences};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Result;
@@ -12,6 +12,10 @@ use crate::compiler::origin::Origin;
 use crate::parse::args::{Explore, Settings};
 use crate::parse::function::Function;
 use crate::plan::Plan;
+use crate::resolve::factor::{Input, Sequence};
+
+/// Enough to meet a bug that one input in ten shows, in most cases that could. Exploring draws more.
+const DEFAULT_DRAWS: usize = 32;
 
 /// The static and its registration. `names` are those of the plan's cases.
 pub(super) fn items(test: &Test, names: &[String]) -> Result<TokenStream> {
@@ -19,6 +23,7 @@ pub(super) fn items(test: &Test, names: &[String]) -> Result<TokenStream> {
     let name = test.name().to_string();
     let model = ct_text::encode_model(&plan.model);
     let cases = case_list(plan, names, private);
+    let inputs = input_list(plan, private);
     let caveat = optional(plan.caveat.as_ref());
     let body = body(test, names)?;
     let origin = origin(private);
@@ -26,11 +31,13 @@ pub(super) fn items(test: &Test, names: &[String]) -> Result<TokenStream> {
     let Function { first_line, last_line, .. } = function;
     let checks = derive::checks_of_stand_ins(&plan.factors);
     Ok(quote! {
+        use #private as __ct;
         use #private::{AnyResult as _, AnyValue as _, Parts as _};
         static __CT_SUITE: #private::Suite = #private::Suite {
             module: ::core::concat!(::core::module_path!(), "::", #name),
             model: #model,
             cases: #cases,
+            inputs: #inputs,
             caveat: #caveat,
             body: #body,
             origin: #origin,
@@ -53,6 +60,24 @@ fn case_list(plan: &Plan, names: &[String], private: &TokenStream) -> TokenStrea
         cases.push(quote!(#private::Case { name: #name, row: &[#(#row),*], known: #known }));
     }
     quote!(&[#(#cases),*])
+}
+
+fn input_list(plan: &Plan, private: &TokenStream) -> TokenStream {
+    let mut inputs = Vec::new();
+    for Input { name, sequence } in &plan.factors.inputs {
+        let sequence = optional(sequence.as_ref().map(|Sequence { steps, lengths }| {
+            let mut covering = Vec::new();
+            for sequence in covering_sequences(steps.len(), lengths.clone(), plan.seed) {
+                let steps = sequence.into_iter().map(Literal::u16_unsuffixed);
+                covering.push(quote!(&[#(#steps),*]));
+            }
+            let least = lengths.start();
+            let most = lengths.end();
+            quote!(#private::Sequence { steps: &[#(#steps),*], lengths: #least..=#most, covering: &[#(#covering),*] })
+        }));
+        inputs.push(quote!(#private::Input { name: #name, sequence: #sequence }));
+    }
+    quote!(&[#(#inputs),*])
 }
 
 fn body(test: &Test, names: &[String]) -> Result<TokenStream> {
@@ -94,6 +119,7 @@ fn runtime_settings(
     };
     let level = settings.narrow.unwrap_or(Level::Thorough);
     let level = format_ident!("{}", format!("{level:?}"));
+    let draws = settings.draws.unwrap_or(DEFAULT_DRAWS);
     let reruns = optional(settings.reruns);
     let ignored = function.attributes.ignore.is_some();
     let should_panic =
@@ -104,6 +130,7 @@ fn runtime_settings(
         serial: #serial,
         flaky: #flaky,
         explore: #private::Explore::#explore,
+        draws: #draws,
         level: #private::Level::#level,
         reruns: #reruns,
         seed: #seed,

@@ -13,7 +13,7 @@ use crate::error;
 use crate::source::{self, is_punct, split_commas};
 
 /// Every option, with an example of its use.
-const OPTIONS: [(&str, &str); 18] = [
+const OPTIONS: [(&str, &str); 19] = [
     ("require", "require(a => b)"),
     ("forbid", "forbid(a && b == 1)"),
     ("only_if", "only_if(compress, level, dict)"),
@@ -28,6 +28,7 @@ const OPTIONS: [(&str, &str); 18] = [
     ("serial", "serial"),
     ("flaky", "flaky"),
     ("explore", "explore(\"5s\")"),
+    ("draws", "draws(100)"),
     ("narrow", "narrow(normal)"),
     ("reruns", "reruns(400)"),
     ("seed", "seed(7)"),
@@ -35,7 +36,10 @@ const OPTIONS: [(&str, &str); 18] = [
 ];
 
 /// The options for which a second value would replace the first.
-const GIVEN_ONCE: [&str; 6] = ["timeout", "explore", "narrow", "reruns", "seed", "effort"];
+const GIVEN_ONCE: [&str; 7] = ["timeout", "explore", "draws", "narrow", "reruns", "seed", "effort"];
+
+/// The most inputs of a case. They are all chosen before the first is run.
+const MAX_DRAWS: usize = 1_000_000;
 
 /// Everything between the attribute's parentheses.
 #[derive(Default)]
@@ -111,6 +115,7 @@ pub(crate) struct Settings {
     pub(crate) serial: bool,
     pub(crate) flaky: bool,
     pub(crate) explore: Explore,
+    pub(crate) draws: Option<usize>,
     pub(crate) narrow: Option<Level>,
     pub(crate) reruns: Option<usize>,
 }
@@ -204,6 +209,7 @@ impl Args {
                 self.settings.isolate = true;
             }
             ("explore", Some([time])) => self.settings.explore = parse_explore(time)?,
+            ("draws", Some([count])) => self.settings.draws = Some(parse_draws(count)?),
             ("narrow", Some([level])) => self.settings.narrow = Some(parse_level(level)?),
             ("reruns", Some([count])) => self.settings.reruns = Some(parse_number(count)?),
             ("seed", Some([seed])) => self.seed = parse_number(seed)?,
@@ -304,6 +310,16 @@ fn parse_strength(tokens: &TokenStream) -> Result<LitInt> {
     match strength.base10_parse::<usize>() {
         Ok(1..) => Ok(strength),
         _ => Err(error::at(&strength, format!("the strength must be from 1 to {MAX_STRENGTH}"))),
+    }
+}
+
+fn parse_draws(tokens: &TokenStream) -> Result<usize> {
+    match parse_number(tokens)? {
+        count @ 1..=MAX_DRAWS => Ok(count),
+        _ => Err(error::at(
+            tokens,
+            format!("a case draws from 1 to {MAX_DRAWS} inputs; for more, use `explore(..)`"),
+        )),
     }
 }
 

@@ -10,6 +10,7 @@ pub(crate) mod list;
 pub(crate) mod operators;
 pub(crate) mod pattern;
 pub(crate) mod place;
+pub(crate) mod steps;
 pub(crate) mod structure;
 pub(crate) mod template;
 pub(crate) mod value;

@@ -6,7 +6,7 @@ use syn::{Ident, Result};
 
 use super::{known, model};
 use crate::parse::args::{Args, Rule};
-use crate::resolve::factor::Factors;
+use crate::resolve::factor::{Binding, Factors};
 use crate::{error, source};
 
 /// The most cases that the largest factors alone may need. The compiler takes about a millisecond
@@ -81,6 +81,10 @@ fn with_removed_values(factors: &Factors) -> Factors {
 /// `space` is that of all values, so it numbers the removed ones too.
 fn values_are_reachable(factors: &Factors, space: &mut Space) -> Result<()> {
     for (factor_id, factor) in factors.iter().enumerate() {
+        // To rule out one order of two steps is just what `before(..)` is for.
+        if factor.binding == Binding::Pair {
+            continue;
+        }
         for (value_id, value) in (0..).zip(&factor.values) {
             if value.is_present && !space.is_possible(&Schema::new([(factor_id, value_id)])) {
                 let message = format!(

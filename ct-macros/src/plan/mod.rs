@@ -6,6 +6,7 @@ mod check;
 mod constraint;
 mod known;
 mod model;
+mod orders;
 
 use std::str::FromStr;
 

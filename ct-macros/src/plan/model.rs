@@ -5,11 +5,12 @@ use syn::{LitInt, Result};
 
 use super::assumption::Assumption;
 use super::constraint::{self, Hazard};
-use crate::error;
+use super::orders;
 use crate::parse::args::{Args, Assignment, RuleKind};
 use crate::parse::structure::Operand;
 use crate::resolve::factor::{Factor, Factors};
 use crate::source::Spelling;
+use crate::{error, source};
 
 /// Pairwise.
 const DEFAULT_STRENGTH: usize = 2;
@@ -30,7 +31,14 @@ pub(super) fn build(args: &Args, factors: &Factors) -> Result<Built> {
         Some(literal) => strength(literal, factors.len())?,
         None => DEFAULT_STRENGTH,
     };
+    model.permutations = factors.orders.iter().map(|order| order.permutation.clone()).collect();
     for group in &args.groups {
+        if let [name] = &group.factors[..]
+            && let Some(position) = factors.order_named(&source::text(name))
+        {
+            model.permutations[position].strength = strength(&group.strength, 0)?;
+            continue;
+        }
         let members = factors.get_all(&group.factors)?;
         let strength = strength(&group.strength, members.len())?;
         model.groups.push(Group { strength, factors: members });
@@ -144,6 +152,10 @@ pub(super) fn included_rows(
 fn choices(factors: &Factors, assignments: &[Assignment]) -> Result<Option<Vec<Choice>>> {
     let mut choices = Vec::new();
     for assignment in assignments {
+        if let Some(position) = factors.order_named(&source::text(&assignment.name)) {
+            choices.append(&mut orders::listed(&factors.orders[position], &assignment.value)?);
+            continue;
+        }
         let id = factors.get(&assignment.name)?;
         let made = if factors[id].has_parts()
             && factors[id].find(&Operand::parse(&assignment.value)).is_none()

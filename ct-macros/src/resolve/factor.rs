@@ -1,8 +1,8 @@
 //! The factors of a test, and looking up a factor or a value by what the user wrote.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, RangeInclusive};
 
-use ct_core::{Choice, Condition, FactorId, ValueId};
+use ct_core::{Choice, Condition, FactorId, Permutation, ValueId};
 use proc_macro2::TokenStream;
 use syn::{Expr, Result, Type};
 
@@ -24,6 +24,30 @@ pub(crate) enum Binding {
     Generic(usize),
     /// What fills a hole.
     Part,
+    /// Which of two steps of a permutation comes first.
+    Pair,
+}
+
+/// A parameter that is no factor, and has another value in each run of a row.
+#[derive(Clone)]
+pub(crate) struct Input {
+    pub(crate) name: String,
+    /// `None` if it is drawn.
+    pub(crate) sequence: Option<Sequence>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Sequence {
+    /// The label of each kind of step.
+    pub(crate) steps: Vec<String>,
+    pub(crate) lengths: RangeInclusive<usize>,
+}
+
+/// A `permutation[..]`.
+#[derive(Clone)]
+pub(crate) struct Order {
+    pub(crate) permutation: Permutation,
+    pub(crate) steps: Vec<Value>,
 }
 
 /// The value that a hole is in.
@@ -67,7 +91,13 @@ pub(crate) struct Factor {
 /// All factors of a test, in the order of its generic parameters and then its parameters. A
 /// [`FactorId`] is a position among them.
 #[derive(Clone, Default)]
-pub(crate) struct Factors(Vec<Factor>);
+pub(crate) struct Factors {
+    list: Vec<Factor>,
+    /// The permutations that some of them make up.
+    pub(crate) orders: Vec<Order>,
+    /// What the test has beside them.
+    pub(crate) inputs: Vec<Input>,
+}
 
 impl Factor {
     /// It gets its label when all factors are known.
@@ -136,14 +166,14 @@ impl Factor {
     pub(crate) fn flag_item(&self) -> Option<&Value> {
         match &self.name {
             Name::Flag { item, .. } => Some(item),
-            Name::Path(_) => None,
+            Name::Path(_) | Name::Pair { .. } => None,
         }
     }
 }
 
 impl Factors {
     pub(super) fn push(&mut self, factor: Factor) {
-        self.0.push(factor);
+        self.list.push(factor);
     }
 
     /// Gives a label to each factor that is no flag.
@@ -206,6 +236,18 @@ impl Factors {
     /// The error for an expression that names no factor.
     pub(crate) fn unknown(&self, expression: &Expr) -> syn::Error {
         let typed = source::text(expression);
+        if self.inputs.iter().any(|input| input.name == typed) {
+            let message = format!(
+                "`{typed}` is an input, which only the running test knows; use `assume!` in the body"
+            );
+            return error::at(expression, message);
+        }
+        if self.order_named(&typed).is_some() {
+            return error::at(
+                expression,
+                format!("`{typed}` is a permutation; name two of its steps, as in `before(a, b)`"),
+            );
+        }
         let within = self.ids(&|factor| factor.name.is_within(&Spelling::of(expression).to_name()));
         if let [first, second, ..] = within[..] {
             let [first, second] = [first, second].map(|id| &self[id].label);
@@ -213,7 +255,8 @@ impl Factors {
                 format!("`{typed}` is several factors; name one, such as `{first}` or `{second}`");
             return error::at(expression, message);
         }
-        let labels: Vec<&str> = self.iter().map(|factor| factor.label.as_str()).collect();
+        let named = self.iter().filter(|factor| factor.binding != Binding::Pair);
+        let labels: Vec<&str> = named.map(|factor| factor.label.as_str()).collect();
         let help = error::suggestion(&typed, &labels, "factors");
         error::at(expression, format!("`{typed}` is not a factor; {help}"))
     }
@@ -250,6 +293,11 @@ impl Factors {
         })
     }
 
+    /// The position of the permutation that has this name.
+    pub(crate) fn order_named(&self, name: &str) -> Option<usize> {
+        self.orders.iter().position(|order| order.permutation.name == name)
+    }
+
     /// The first factor that has this place in the call.
     pub(crate) fn bound_to(&self, binding: Binding) -> Option<FactorId> {
         self.iter().position(|factor| factor.binding == binding)
@@ -265,12 +313,12 @@ impl Deref for Factors {
     type Target = [Factor];
 
     fn deref(&self) -> &[Factor] {
-        &self.0
+        &self.list
     }
 }
 
 impl DerefMut for Factors {
     fn deref_mut(&mut self) -> &mut [Factor] {
-        &mut self.0
+        &mut self.list
     }
 }

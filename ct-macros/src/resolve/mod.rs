@@ -8,6 +8,7 @@ mod name;
 pub(crate) mod parts;
 pub(crate) mod query;
 mod slot;
+mod steps;
 mod values;
 
 use proc_macro2::TokenStream;
@@ -106,6 +107,9 @@ fn add_factors(
         host: None,
         is_present: true,
     };
+    if let (Some(source), Some(ty)) = (slot.source.take(), slot.ty) {
+        return resolver.source(site, source, ty).map(Some);
+    }
     let name = &slot.name;
     let lack = format!("`{name}` has no values; list them, as in `{name} = [..]`");
     let recipe = match (slot.list.take(), slot.ty) {

@@ -19,6 +19,8 @@ pub(super) enum Name {
     Path(PartPath),
     /// Whether a parameter with `flags[..]` collects this item.
     Flag { parameter: String, item: Box<Value> },
+    /// Two steps of a parameter with `permutation[..]`. Only `before(..)` refers to it.
+    Pair { parameter: String },
 }
 
 /// The way from a parameter to a part of its value.
@@ -46,8 +48,15 @@ pub(super) enum Reference {
 impl Name {
     pub(super) fn parameter(&self) -> &str {
         match self {
-            Name::Path(PartPath { parameter, .. }) | Name::Flag { parameter, .. } => parameter,
+            Name::Path(PartPath { parameter, .. })
+            | Name::Flag { parameter, .. }
+            | Name::Pair { parameter } => parameter,
         }
+    }
+
+    /// Whether it is all of its parameter.
+    pub(super) fn is_whole(&self) -> bool {
+        matches!(self, Name::Path(path) if path.segments.is_empty())
     }
 
     /// Whether `reference` could mean this. It may fit other names too.
@@ -64,7 +73,7 @@ impl Name {
             (Name::Flag { parameter: own, item }, Reference::Contains { parameter, readings }) => {
                 own == parameter && readings.iter().any(|reading| item.is_named_by(reading))
             }
-            (Name::Path(_), Reference::Contains { .. }) => false,
+            (Name::Path(_), Reference::Contains { .. }) | (Name::Pair { .. }, _) => false,
         }
     }
 
@@ -73,6 +82,7 @@ impl Name {
         match self {
             Name::Path(path) => path.reached_by(typed).is_some(),
             Name::Flag { parameter, .. } => parameter == typed,
+            Name::Pair { .. } => false,
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::error;
 use crate::parse::args::{self, Assignment};
 use crate::parse::function::Function;
 use crate::parse::list::{self, ItemKind, List};
+use crate::parse::steps::Source;
 use crate::parse::template::{self, Template};
 use crate::source::Spelling;
 
@@ -22,6 +23,8 @@ pub(super) struct Slot<'f> {
     /// The type of a parameter or of a const generic. A type parameter has none.
     pub(super) ty: Option<&'f Type>,
     pub(super) list: Option<List>,
+    /// What it has in the place of a list.
+    pub(super) source: Option<Source>,
     /// It may use the parameters whose turn is less. Those without a list have none before them.
     pub(super) turn: usize,
 }
@@ -41,11 +44,15 @@ pub(super) fn with_lists<'f>(
             return Err(error::at(name, message));
         };
         let slot = &mut slots[position];
-        let list = parse_list(value, slot)?;
-        if slot.list.is_some() {
+        if slot.list.is_some() || slot.source.is_some() {
             return Err(error::at(name, format!("`{name}` already has values")));
         }
-        slot.list = Some(list);
+        if matches!(slot.binding, Binding::Argument(_)) {
+            slot.source = Source::parse(value)?;
+        }
+        if slot.source.is_none() {
+            slot.list = Some(parse_list(value, slot)?);
+        }
         slot.turn = turn;
         // Reports say `mode` if the list does, even where the parameter is `_mode`.
         slot.name = typed;
@@ -72,6 +79,7 @@ fn generic_slots<'f>(function: &'f Function) -> Vec<Slot<'f>> {
             binding: Binding::Generic(position),
             ty,
             list: None,
+            source: None,
             turn: 0,
         };
         match generic {
@@ -106,7 +114,15 @@ fn add_parameter_slots<'f>(
         let place = parameter.pattern.to_token_stream();
         let binding = Binding::Argument(position);
         let turn = if list.is_some() { lists + 1 + position } else { 0 };
-        slots.push(Slot { name, place, binding, ty: Some(&parameter.ty), list, turn });
+        slots.push(Slot {
+            name,
+            place,
+            binding,
+            ty: Some(&parameter.ty),
+            list,
+            source: None,
+            turn,
+        });
     }
     Ok(())
 }

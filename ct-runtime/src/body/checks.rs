@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use ct_core::ValueId;
 
-use super::running;
+use super::leave::refuse;
 
 /// An argument of the test, or a part of one.
 pub struct Value<'a, T>(pub &'a T);
@@ -116,10 +116,7 @@ pub fn checked<T>(value: T, check: impl FnOnce(&T)) -> T {
     value
 }
 
-/// Fails the row without running its body. Not even `#[should_panic]` makes that a pass.
+/// Fails the row, because a constraint means something else than its tokens suggested.
 pub fn misread(why: &str) -> ! {
-    if let Some(running) = running::current() {
-        running.misreading.get_or_init(|| why.to_owned());
-    }
-    std::panic::resume_unwind(Box::new(why.to_owned()))
+    refuse("constraint", why)
 }

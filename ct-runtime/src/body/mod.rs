@@ -1,6 +1,9 @@
 //! Calling a test's function in this process, inside its other attributes, and reading its outcome.
 
 mod checks;
+#[cfg(feature = "proptest")]
+mod draw;
+mod leave;
 mod panics;
 mod parts;
 mod row_name;
@@ -8,17 +11,23 @@ pub(crate) mod running;
 mod verdict;
 mod wrapped;
 
-use std::panic::{self, AssertUnwindSafe};
+use std::convert::Infallible;
+use std::panic::AssertUnwindSafe;
 
 use ct_core::{Kind, Outcome, ValueId};
 
+use crate::input::{self, Pick};
 use crate::suite::{Body, Suite};
 pub use checks::{
     AnyValue, Relation, Value, checked, is_equal_by_rank, is_ordered_by_rank, misread,
 };
+#[cfg(feature = "proptest")]
+pub use draw::draw;
+pub(crate) use leave::SHRUNK;
+pub use leave::assume;
 use panics::Panic;
 pub(crate) use panics::silence_this_thread;
-pub use parts::{Parts, collect_flags, copy_row};
+pub use parts::{Parts, collect, collect_flags, copy_row, steps};
 pub use row_name::row_name;
 use running::{Entered, Unmet};
 pub use verdict::{AnyResult, Message, Returned, as_result};
@@ -30,16 +39,28 @@ pub(crate) const NAMED: &str = "only a case has a row name while exploring";
 /// How the panic begins when a snapshot of insta's is missing or differs.
 pub(crate) const INSTA_FAILURE: &str = "snapshot assertion for";
 
-/// Leaves the row unresolved unless `condition` holds.
-pub fn assume(condition: bool) {
-    if !condition {
-        panic::resume_unwind(Box::new(Unmet));
+/// Runs the function on `row`, with the input that has these `codes`, or else with all of the row's own.
+pub(crate) fn execute(suite: &'static Suite, row: &[ValueId], codes: &[String]) -> Outcome {
+    if !codes.is_empty() || suite.inputs.is_empty() {
+        return with_input(suite, row, input::decode(suite, codes));
     }
+    let run = &mut |picks| Ok::<_, Infallible>(with_input(suite, row, picks));
+    let Ok(outcome) = input::run_each(input::of_row(suite, row), run);
+    outcome
 }
 
-/// Runs the function on `row`, as libtest would run it if it were a plain test.
-pub(crate) fn execute(suite: &'static Suite, row: &[ValueId]) -> Outcome {
-    let entered = Entered::new(suite, row);
+fn with_input(suite: &'static Suite, row: &[ValueId], picks: Vec<Pick>) -> Outcome {
+    let entered = Entered::new(suite, row, picks);
+    entered.running().announce_input();
+    let mut outcome = call(suite, row, &entered);
+    if let Outcome::Fail(failure) = &mut outcome {
+        failure.input = std::mem::take(&mut entered.running().input());
+    }
+    outcome
+}
+
+/// Calls it once, as libtest would if it were a plain test.
+fn call(suite: &'static Suite, row: &[ValueId], entered: &Entered) -> Outcome {
     let _current = entered.running().make_current();
     let ending = panics::catch(AssertUnwindSafe(|| match suite.body {
         Body::Plain(call) => call(row),
@@ -49,8 +70,8 @@ pub(crate) fn execute(suite: &'static Suite, row: &[ValueId]) -> Outcome {
         suite.wrapper().and_then(|wrapper| wrapper.should_panic).or(suite.settings.should_panic);
 
     let running = entered.running();
-    if let Some(why) = running.misreading.get() {
-        return Outcome::fail(Kind::Error, "constraint", why);
+    if let Some(refusal) = running.refusal.get() {
+        return Outcome::Fail(refusal.clone());
     }
     if running.was_named() && running.ends_at_its_name() {
         return Outcome::fail(Kind::Error, "", NAMED);
@@ -63,7 +84,7 @@ pub(crate) fn execute(suite: &'static Suite, row: &[ValueId]) -> Outcome {
         }
         Ok(Ok(())) => Outcome::Pass,
         Err(panic) if panic.payload.is::<Unmet>() => Outcome::Unresolved,
-        Err(panic) if lacks_snapshot(&panic, &entered) => Outcome::Unresolved,
+        Err(panic) if lacks_snapshot(&panic, entered) => Outcome::Unresolved,
         Err(panic) => panic.outcome(should_panic),
     }
 }

@@ -1,8 +1,10 @@
-//! Values that are built from several cells of a row.
+//! Values that are built from several cells of a row, or from its input.
 
 use ct_core::ValueId;
 
 use super::checks::Relation;
+use super::running;
+use crate::input::Pick;
 
 /// A struct, or an enum with fields, that has `#[derive(Values)]`. The names clash with none of its own.
 #[diagnostic::on_unimplemented(message = "`{Self}` needs `#[derive(Values)]`")]
@@ -17,6 +19,19 @@ pub trait Parts {
 /// The first cells of `row`.
 pub fn copy_row<const N: usize>(row: &[ValueId]) -> [ValueId; N] {
     *row.first_chunk().expect("a row has a cell for each factor")
+}
+
+/// The steps that the running row's input has for the sequence at `position` there.
+pub fn steps(position: usize) -> Vec<usize> {
+    match &running::current().expect("only a running row has steps").picks[position] {
+        Pick::Steps(steps) => steps.clone(),
+        Pick::Draw(_) => unreachable!("it is a sequence"),
+    }
+}
+
+/// The value of a parameter that takes `steps`.
+pub fn collect<Steps: FromIterator<Step>, Step>(steps: Vec<Step>) -> Steps {
+    steps.into_iter().collect()
 }
 
 /// The value of a `flags[..]` parameter.

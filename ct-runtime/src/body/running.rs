@@ -4,8 +4,10 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use ct_core::{Row, ValueId};
+use ct_core::{Failure, Given, Row, ValueId};
+use ct_driver::test_binary::Reply;
 
+use crate::input::{self, Pick};
 use crate::suite::Suite;
 
 /// The payload with which `assume!` leaves the body.
@@ -17,14 +19,20 @@ pub(super) struct Running {
     pub(super) row: Row,
     was_named: AtomicBool,
     was_skipped: AtomicBool,
-    /// How a constraint turned out to mean something else than the expansion took it to.
-    pub(super) misreading: OnceLock<String>,
+    pub(super) picks: Vec<Pick>,
+    /// The same, as a report has them.
+    input: Mutex<Vec<Given>>,
+    /// Why its body was not run, whatever its attributes make of that.
+    pub(super) refusal: OnceLock<Failure>,
 }
 
 static ALL: Mutex<Vec<Arc<Running>>> = Mutex::new(Vec::new());
 
 /// Whether this process is a child that explores.
 pub(crate) static IS_EXPLORING: AtomicBool = AtomicBool::new(false);
+
+/// In a child, where to tell of each input before it can end the process.
+pub(crate) static PARENT: OnceLock<Reply> = OnceLock::new();
 
 thread_local! {
     static ON_THIS_THREAD: RefCell<Option<Arc<Running>>> = const { RefCell::new(None) };
@@ -88,6 +96,28 @@ impl Running {
         self.was_skipped.load(Ordering::Relaxed)
     }
 
+    pub(super) fn input(&self) -> MutexGuard<'_, Vec<Given>> {
+        self.input.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn announce_input(&self) {
+        if let Some(parent) = PARENT.get().filter(|_| !self.picks.is_empty()) {
+            let _ = parent.announce(&self.input());
+        }
+    }
+
+    /// Notes what the drawn value at `position` is, and how exactly that can be had again.
+    #[cfg(feature = "proptest")]
+    pub(super) fn show(&self, position: usize, text: String, pick: &Pick) {
+        let parameter = &self.suite.inputs[position];
+        self.input()[position] =
+            Given { name: parameter.name.into(), text, code: pick.code(parameter) };
+        // Long texts would slow the many inputs that pass. One that is shrunk comes here again.
+        if !IS_EXPLORING.load(Ordering::Relaxed) {
+            self.announce_input();
+        }
+    }
+
     pub(super) fn is_case(&self) -> bool {
         self.suite.cases.iter().any(|case| case.row == self.row)
     }
@@ -108,13 +138,15 @@ impl Drop for Current {
 pub(crate) struct Entered(Arc<Running>);
 
 impl Entered {
-    pub(crate) fn new(suite: &'static Suite, row: &[ValueId]) -> Self {
+    pub(crate) fn new(suite: &'static Suite, row: &[ValueId], picks: Vec<Pick>) -> Self {
         let running = Arc::new(Running {
             suite,
             row: row.to_vec(),
             was_named: false.into(),
             was_skipped: false.into(),
-            misreading: OnceLock::new(),
+            input: input::describe(suite, &picks).into(),
+            picks,
+            refusal: OnceLock::new(),
         });
         all().push(Arc::clone(&running));
         Entered(running)

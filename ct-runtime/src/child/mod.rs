@@ -6,35 +6,58 @@ mod serve;
 use std::time::Duration;
 
 use ct_core::Outcome;
+use ct_driver::process::is_terminating;
 use ct_driver::task::Task;
-use ct_driver::test_binary::{self, Answer, Request};
+use ct_driver::test_binary::{self, Answer, Call, Request};
 use ct_driver::{Attempt, Job};
 
 use crate::body::running::Entered;
 use crate::harness::Harness;
 use crate::suite::Suite;
-use crate::{body, folder};
+use crate::{body, folder, input};
 use command::wrapper;
 pub(crate) use serve::serve;
 
-/// Runs `job` in a process of its own, or says why that cannot be done.
-pub(crate) fn run(suite: &'static Suite, job: &Job) -> Result<Attempt, String> {
-    run_under(&wrapper()?, suite, job)
+/// Why no more children are started after a signal.
+pub(crate) const TERMINATED: &str = "the test was told to end, as at nextest's time limit";
+
+/// Runs `job` in a process of its own, or says why that cannot be done. `input` has the codes of one
+/// input, or none for all of the row's own.
+pub(crate) fn run(suite: &'static Suite, job: &Job, input: &[String]) -> Result<Attempt, String> {
+    let wrapper = wrapper()?;
+    if !suite.settings.isolate || suite.inputs.is_empty() || !input.is_empty() {
+        return run_under(&wrapper, suite, job, input);
+    }
+    let mut output = String::new();
+    let outcome = input::run_each(input::of_row(suite, &job.row), &mut |picks| {
+        let attempt = run_under(&wrapper, suite, job, &input::encode(suite, &picks))?;
+        output = attempt.output;
+        Ok::<_, String>(attempt.outcome)
+    })?;
+    Ok(Attempt { outcome, output })
 }
 
 /// Runs a row beyond the cases. It is isolated as surely as they were, and otherwise as far as can be.
-pub(crate) fn rerun(suite: &'static Suite, job: &Job, harness: Harness) -> Result<Attempt, String> {
+pub(crate) fn rerun(
+    suite: &'static Suite,
+    job: &Job,
+    input: &[String],
+    harness: Harness,
+) -> Result<Attempt, String> {
     let _turn = folder::take_turn(suite);
     if harness.isolates(suite) {
-        return run(suite, job);
+        return run(suite, job, input);
     }
     // The cases have had the wrapper's verdict, and the body's own is all that narrowing needs.
-    let in_child = run_under(&wrapper().unwrap_or_default(), suite, job);
-    in_child.or_else(|_| Ok(Attempt { outcome: on_a_thread(suite, job), output: String::new() }))
+    let in_child = run_under(&wrapper().unwrap_or_default(), suite, job, input);
+    let call = Call { row: job.row.clone(), input: input.to_vec() };
+    in_child.or_else(|_| {
+        Ok(Attempt { outcome: on_a_thread(suite, call, job.limit), output: String::new() })
+    })
 }
 
-/// Runs rows that are being explored in one process, which may take as long as `limit`.
-pub(crate) fn explore(
+/// Makes calls that nobody watches in one process, which may take as long as `limit`.
+pub(crate) fn batch(
     suite: &'static Suite,
     request: &Request,
     limit: Duration,
@@ -42,31 +65,41 @@ pub(crate) fn explore(
     // Isolated cases have failed already if they lack their wrapper.
     let mut command = command::new(&wrapper().unwrap_or_default())?;
     test_binary::leave_nothing_behind(&mut command);
-    let test = suite.test_name_for(&request.rows[0]);
+    let test = suite.test_name_for(&request.calls[0].row);
     let _turn = folder::take_turn(suite);
-    test_binary::run_rows(command, &test, request, Some(limit)).map_err(|error| error.to_string())
+    let answer = test_binary::run_rows(command, &test, request, Some(limit));
+    // The signal has killed the child, which is no row's fault.
+    if is_terminating() {
+        return Err(TERMINATED.into());
+    }
+    answer.map_err(|error| error.to_string())
 }
 
-fn run_under(wrapper: &[String], suite: &'static Suite, job: &Job) -> Result<Attempt, String> {
+fn run_under(
+    wrapper: &[String],
+    suite: &'static Suite,
+    job: &Job,
+    input: &[String],
+) -> Result<Attempt, String> {
     let command = command::new(wrapper)?;
-    let _entered = Entered::new(suite, &job.row);
-    let attempt = test_binary::run_row(command, &suite.test_name_for(&job.row), job);
+    let _entered = Entered::new(suite, &job.row, Vec::new());
+    let attempt = test_binary::run_row(command, &suite.test_name_for(&job.row), job, input);
     attempt.map_err(|error| match wrapper.first() {
         Some(program) => format!("under `{program}`: {error}"),
         None => error.to_string(),
     })
 }
 
-/// Runs `job` in this process.
-pub(crate) fn on_a_thread(suite: &'static Suite, job: &Job) -> Outcome {
-    let row = job.row.clone();
+/// Makes `call` in this process.
+pub(crate) fn on_a_thread(suite: &'static Suite, call: Call, limit: Option<Duration>) -> Outcome {
+    let test = suite.test_name_for(&call.row);
     let work = move || {
         body::silence_this_thread();
-        body::execute(suite, &row)
+        body::execute(suite, &call.row, &call.input)
     };
-    match Task::start(&suite.test_name_for(&job.row), work).map(|task| task.wait(job.limit)) {
+    match Task::start(&test, work).map(|task| task.wait(limit)) {
         Ok(Some(outcome)) => outcome,
-        Ok(None) => test_binary::timed_out(job.limit.unwrap_or_default()),
+        Ok(None) => Outcome::Fail(test_binary::timed_out(limit.unwrap_or_default())),
         Err(_) => Outcome::Unresolved,
     }
 }

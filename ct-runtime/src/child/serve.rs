@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use ct_core::{Outcome, Row};
+use ct_core::Outcome;
 use ct_driver::task;
-use ct_driver::test_binary::Reply;
+use ct_driver::test_binary::{Call, Reply};
 
 use crate::body::{self, running};
 use crate::launch::warn;
@@ -21,16 +21,17 @@ pub(crate) fn serve(suite: &'static Suite) {
 }
 
 fn answer(suite: &'static Suite) -> io::Result<()> {
-    let (request, mut reply) = Reply::open()?;
+    let (request, reply) = Reply::open()?;
+    let reply = running::PARENT.get_or_init(|| reply);
     running::IS_EXPLORING.store(request.exploring.is_some(), Ordering::Relaxed);
-    let is_alone = request.rows.len() == 1;
-    let test = suite.test_name_for(&request.rows[0]);
+    let is_alone = request.calls.len() == 1;
+    let test = suite.test_name_for(&request.calls[0].row);
     let start = Instant::now();
-    for row in request.rows {
+    for call in request.calls {
         let outcome = if is_alone {
-            body::execute(suite, &row)
+            body::execute(suite, &call.row, &call.input)
         } else {
-            on_a_fresh_thread(suite, row, &test)?
+            on_a_fresh_thread(suite, call, &test)?
         };
         reply.send(&outcome)?;
         // A failure may have poisoned what the rows share.
@@ -43,10 +44,10 @@ fn answer(suite: &'static Suite) -> io::Result<()> {
 }
 
 /// Like a case, the row so gets thread-locals of its own.
-fn on_a_fresh_thread(suite: &'static Suite, row: Row, name: &str) -> io::Result<Outcome> {
+fn on_a_fresh_thread(suite: &'static Suite, call: Call, name: &str) -> io::Result<Outcome> {
     let outcome = Arc::new(OnceLock::new());
     let slot = Arc::clone(&outcome);
-    let work = move || drop(slot.set(body::execute(suite, &row)));
+    let work = move || drop(slot.set(body::execute(suite, &call.row, &call.input)));
     // Joining waits for the thread's destructors too.
     let _ = task::spawn(name, Box::new(work))?.join();
     Ok(outcome.get().cloned().unwrap_or(Outcome::Unresolved))

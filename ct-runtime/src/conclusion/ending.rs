@@ -60,8 +60,8 @@ impl Ending {
 fn text(report: &Report, results: &mut Results) -> String {
     let mut conditions = BTreeSet::new();
     for cause in report.causes() {
-        conditions
-            .insert(Vec::from_iter(cause.when.iter().map(|term| (term.factor, &term.failing))));
+        let terms = Vec::from_iter(cause.when.iter().map(|term| (term.factor, &term.failing)));
+        conditions.insert(format!("{terms:?} {:?}", cause.failure.input));
     }
     let causes = format!("{conditions:?}");
     let has_news = !results.reported.contains(&causes)

@@ -1,12 +1,14 @@
 //! The end of one function's run: narrowing its failures, exploring, and publishing the report.
 
 mod ending;
+mod inputs;
 mod progress;
 mod publish;
+mod shrink;
 mod system;
 
 use ct_core::{Level, Model, Options};
-use ct_driver::{Driver, Extent, Findings, Record, Report};
+use ct_driver::{Driver, Extent, Findings, Record, Report, RunLog};
 
 use crate::explore::{Budget, Explored, Explorer};
 use crate::harness::Harness;
@@ -14,6 +16,7 @@ use crate::launch::LAUNCH;
 use crate::results::Results;
 use crate::suite::Suite;
 pub(crate) use ending::{Ending, Summary};
+use inputs::Inquiry;
 use progress::Progress;
 pub(crate) use publish::{forget_saved_report, keeps_reports, save};
 use system::Function;
@@ -39,7 +42,7 @@ impl<'m> Narrower<'m> {
             Options { flaky: settings.flaky, seed: settings.seed, ..Options::default() };
         options.reruns = settings.reruns.unwrap_or(options.reruns);
         options.level = LAUNCH.narrowing_level().ok().flatten().unwrap_or(settings.level);
-        Narrower { function: Function { suite, model, harness }, options }
+        Narrower { function: Function { suite, model, harness, input: &[] }, options }
     }
 
     /// A driver that knows `results`.
@@ -82,7 +85,7 @@ impl<'m> Narrower<'m> {
     /// What `results` show as they are.
     pub(crate) fn report_so_far(&self, results: &Results) -> Report<'m> {
         let mut driver = self.driver(results);
-        let findings = self.findings_so_far(&mut driver, results);
+        let findings = self.findings_so_far(&mut driver, &mut results.clone());
         self.report(&driver, results, findings)
     }
 
@@ -90,7 +93,7 @@ impl<'m> Narrower<'m> {
     fn alternate(
         &self,
         driver: &mut Driver<Stopped>,
-        results: &Results,
+        results: &mut Results,
         explorer: Option<&mut Explorer>,
     ) -> Result<Option<Findings>, Stopped> {
         let mut findings = None;
@@ -113,14 +116,14 @@ impl<'m> Narrower<'m> {
         Ok(findings)
     }
 
-    fn findings_so_far(&self, driver: &mut Driver<Stopped>, results: &Results) -> Findings {
+    fn findings_so_far(&self, driver: &mut Driver<Stopped>, results: &mut Results) -> Findings {
         self.narrow(driver, results, 0).expect("no row is run")
     }
 
     fn narrow(
         &self,
         driver: &mut Driver<Stopped>,
-        results: &Results,
+        results: &mut Results,
         reruns: usize,
     ) -> Result<Findings, Stopped> {
         let mut options = Options { reruns, ..self.options.clone() };
@@ -128,7 +131,18 @@ impl<'m> Narrower<'m> {
         if !has_failure && !self.function.harness.covers_skips_again() {
             options.level = Level::Off;
         }
-        let mut findings = driver.narrow(self.function.model, options)?;
+        let fails_on_an_input = |log: &RunLog| {
+            !self.function.suite.inputs.is_empty() && log.records().iter().any(Record::has_failed)
+        };
+        let mut findings = None;
+        if !fails_on_an_input(driver.log()) {
+            findings = Some(driver.narrow(self.function.model, options.clone())?);
+        }
+        // Making up for skipped rows may have met the first such failure.
+        let mut findings = match findings {
+            Some(findings) if !fails_on_an_input(driver.log()) => findings,
+            _ => Inquiry::new(self.function, options, driver.log(), results).findings()?,
+        };
         for complaint in &results.complaints {
             findings.add_failure(complaint.clone());
         }

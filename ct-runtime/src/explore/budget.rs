@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::input;
 use crate::launch::LAUNCH;
 use crate::results::Results;
 use crate::suite::{Explore, Suite};
@@ -11,6 +12,9 @@ pub(super) const FURTHER_ROWS: usize = 1_000;
 
 /// Unasked, a function is left out if its cases take longer than this each.
 const SLOW_CASE: Duration = Duration::from_millis(50);
+
+/// A case with several inputs may take that long for each, up to so many.
+const INPUTS_ALLOWED_FOR: usize = 10;
 
 /// The time for all that is explored unasked in one test binary…
 const FOR_A_BINARY: Duration = Duration::from_secs(2);
@@ -101,7 +105,8 @@ pub(crate) fn setting(suite: &Suite) -> Explore {
 
 /// The same, but off where nobody has asked and it would not go unnoticed.
 pub(crate) fn wanted(suite: &Suite, results: &Results) -> Explore {
-    let is_slow = results.time_per_case().is_some_and(|time| time > SLOW_CASE);
+    let slow_case = SLOW_CASE * input::count(suite).min(INPUTS_ALLOWED_FOR) as u32;
+    let is_slow = results.time_per_case().is_some_and(|time| time > slow_case);
     match setting(suite) {
         Explore::Briefly if is_slow || suite.settings.flaky => Explore::Off,
         setting => setting,
@@ -112,7 +117,10 @@ pub(crate) fn wanted(suite: &Suite, results: &Results) -> Explore {
 fn need(suite: &Suite, results: &Results) -> Duration {
     let body = results.time_per_case().unwrap_or_default();
     let cases = suite.array().len();
-    let rows = (suite.model().combinations() as usize).saturating_sub(cases).min(FURTHER_ROWS);
+    let mut rows = FURTHER_ROWS;
+    if suite.inputs.is_empty() {
+        rows = rows.min((suite.model().combinations() as usize).saturating_sub(cases));
+    }
     let per_row = if suite.settings.isolate { LONE_ROW } else { SHARED_ROW };
-    (body + per_row) * rows as u32 + (body + LONE_ROW) * cases as u32
+    (body / input::count(suite) as u32 + per_row) * rows as u32 + (body + LONE_ROW) * cases as u32
 }

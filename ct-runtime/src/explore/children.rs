@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
-use ct_core::{Failure, Kind, Outcome, Row, Run};
-use ct_driver::Job;
-use ct_driver::process::is_terminating;
-use ct_driver::test_binary::{Answer, Request};
+use ct_core::{Failure, Kind, Outcome, Run};
+use ct_driver::test_binary::{Answer, Call, Request};
 
 use super::budget::Allowance;
 use super::obstacle::Obstacle;
 use crate::body::{INSTA_FAILURE, NAMED};
 use crate::child;
+use crate::results::Results;
 use crate::suite::Suite;
 
 /// How often a row must fail alone. A test that flakes one time in ten passes a thousand rows all
 /// but one time in a hundred.
 const CONFIRMATIONS: usize = 4;
 
-/// How long a row may take where nobody has asked for it. That is ten times a slow case.
-const UNASKED_ROW_LIMIT: Duration = Duration::from_millis(500);
+/// Where nobody has asked for it, a row may take so many times as long as a case, and always this long.
+const ROW_FACTOR: u32 = 10;
+const LEAST_ROW_LIMIT: Duration = Duration::from_millis(500);
 
 /// What shows, in a failure or its output, that a row has reached what only cases have: its name,
 /// or a snapshot of insta, expect-test, goldenfile or snapbox.
@@ -48,33 +48,31 @@ pub(super) struct Children {
 }
 
 impl Children {
-    /// `rerun_limit` is how long a rerun may take, if that is known.
-    pub(super) fn new(
-        suite: &'static Suite,
-        allowance: Allowance,
-        rerun_limit: Option<Duration>,
-    ) -> Self {
-        let within_time = allowance.time.max(UNASKED_ROW_LIMIT);
-        let asked = allowance.is_asked.then(|| rerun_limit.unwrap_or(within_time).min(within_time));
-        let row_limit = suite.timeout().or(asked).unwrap_or(UNASKED_ROW_LIMIT);
-        Children { suite, row_limit, runs: 0 }
+    pub(super) fn new(suite: &'static Suite, allowance: Allowance, results: &Results) -> Self {
+        let mut limits = suite.time_limits();
+        for case in results.log.cases() {
+            limits.note(case);
+        }
+        let mut row_limit =
+            LEAST_ROW_LIMIT.max(results.time_per_case().unwrap_or_default() * ROW_FACTOR);
+        if allowance.is_asked {
+            row_limit = row_limit
+                .max(allowance.time.min(limits.limit(Run::Rerun).unwrap_or(Duration::MAX)));
+        }
+        Children { suite, row_limit: suite.timeout().unwrap_or(row_limit), runs: 0 }
     }
 
-    /// Runs `rows` in one process, until one fails or `time` has passed.
-    pub(super) fn run(&mut self, rows: &[Row], time: Duration) -> Result<Answer, Obstacle> {
-        let time = if rows.len() == 1 { Duration::ZERO } else { time };
-        let request = Request { rows: rows.to_vec(), exploring: Some(time) };
-        let answer = child::explore(self.suite, &request, time + self.row_limit);
-        // The signal has killed the child, which is no row's fault.
-        if is_terminating() {
-            return Err(Obstacle::NoChild("the test was told to end".into()));
-        }
-        let answer = answer.map_err(Obstacle::NoChild)?;
+    /// Runs `calls` in one process, until one fails or `time` has passed.
+    pub(super) fn run(&mut self, calls: &[Call], time: Duration) -> Result<Answer, Obstacle> {
+        let time = if calls.len() == 1 { Duration::ZERO } else { time };
+        let request = Request { calls: calls.to_vec(), exploring: Some(time) };
+        let answer =
+            child::batch(self.suite, &request, time + self.row_limit).map_err(Obstacle::NoChild)?;
         self.runs += answer.outcomes.len();
 
         let ending = answer.aftermath.as_ref().or(answer.outcomes.last());
         let Some(failure) = ending.and_then(Outcome::failure) else { return Ok(answer) };
-        let row = rows[answer.outcomes.len() - 1].clone();
+        let row = calls[answer.outcomes.len() - 1].row.clone();
         let is_shown = |sign: &&str| failure.message.contains(sign) || answer.output.contains(sign);
         if SNAPSHOT_SIGNS.iter().any(is_shown) {
             let differs = answer.output.contains(INSTA_DIFFERENCE);
@@ -86,9 +84,9 @@ impl Children {
         Ok(answer)
     }
 
-    /// Whether `row`, which fails so in any child, does so for what this process holds. Another test
+    /// Whether `call`, which fails so in any child, does so for what this process holds. Another test
     /// may have taken that. Only a run here can tell.
-    pub(super) fn is_kept_out(&mut self, row: &Row, failure: &Failure) -> bool {
+    pub(super) fn is_kept_out(&mut self, call: &Call, failure: &Failure) -> bool {
         let message = failure.message.to_lowercase();
         if failure.kind == Kind::Crash
             || !CONTENTION_SIGNS.iter().any(|sign| message.contains(sign))
@@ -96,15 +94,14 @@ impl Children {
             return false;
         }
         self.runs += 1;
-        let job = Job { row: row.clone(), run: Run::SharedExplored, limit: Some(self.row_limit) };
-        child::on_a_thread(self.suite, &job) == Outcome::Pass
+        child::on_a_thread(self.suite, call.clone(), Some(self.row_limit)) == Outcome::Pass
     }
 
-    /// Runs `row` in fresh processes, until it is clear whether it fails there.
-    pub(super) fn run_alone(&mut self, row: &Row) -> Result<Alone, Obstacle> {
+    /// Runs `call` in fresh processes, until it is clear whether it fails there.
+    pub(super) fn run_alone(&mut self, call: &Call) -> Result<Alone, Obstacle> {
         let mut failures = Vec::new();
         while failures.len() < CONFIRMATIONS {
-            let mut answer = self.run(std::slice::from_ref(row), Duration::ZERO)?;
+            let mut answer = self.run(std::slice::from_ref(call), Duration::ZERO)?;
             let outcome = answer.aftermath.unwrap_or(answer.outcomes.remove(0));
             let Some(failure) = outcome.failure() else { return Ok(Alone::Cleared(outcome)) };
             // Each of these takes the whole time limit.

@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use ct_core::{Cause, Failure, FurtherRows, Model, Outcome, Row, Run};
 use ct_driver::Record;
+use ct_driver::test_binary::Call;
 
 use super::budget::{Allowance, FURTHER_ROWS, SHARED_ROW};
 use super::children::Children;
 use super::obstacle::Obstacle;
+use crate::input::{self, Random};
 use crate::results::Results;
 use crate::suite::Suite;
 
@@ -26,17 +28,20 @@ const FAILURES_WITHOUT_A_PASS: usize = 16;
 
 /// A row that has failed once, perhaps for what others left behind.
 struct Suspect {
-    row: Row,
+    call: Call,
     failure: Failure,
 }
 
 pub(super) struct Further<'m> {
+    suite: &'static Suite,
     model: &'m Model,
     source: FurtherRows,
+    /// For the inputs.
+    random: Random,
     /// How many more the source may give.
     room: usize,
     /// Rows that it has given, and that no child has got to.
-    waiting: VecDeque<Row>,
+    waiting: VecDeque<Call>,
     suspects: Vec<Suspect>,
     /// `None` if each row needs a process of its own.
     batch_size: Option<usize>,
@@ -45,21 +50,24 @@ pub(super) struct Further<'m> {
 
 impl<'m> Further<'m> {
     pub(super) fn new(
-        suite: &Suite,
+        suite: &'static Suite,
         model: &'m Model,
         results: &Results,
         allowance: Allowance,
     ) -> Option<Self> {
         let mut source = FurtherRows::new(model, suite.settings.seed).ok()?;
-        for case in suite.cases {
+        // With new inputs, the row of a case is as good as any.
+        for case in suite.cases.iter().filter(|_| suite.inputs.is_empty()) {
             source.leave_out(case.row);
         }
         if results.has_skipped() {
             source.make_up_for(model, results.log.resolved_rows().collect());
         }
         Some(Further {
+            suite,
             model,
             source,
+            random: Random::new(!suite.settings.seed),
             room: if allowance.is_asked { usize::MAX } else { FURTHER_ROWS },
             waiting: VecDeque::new(),
             suspects: Vec::new(),
@@ -71,13 +79,15 @@ impl<'m> Further<'m> {
     /// Leaves out the rows of `records`, and those that have one of `causes`.
     pub(super) fn leave_out(&mut self, records: &[Record], causes: &[Cause]) {
         for record in records {
-            self.source.leave_out(&record.row);
+            if self.suite.inputs.is_empty() {
+                self.source.leave_out(&record.row);
+            }
             self.has_passed |= record.run == Run::Rerun && self.is_new_pass(record, records);
         }
         self.source.avoid(causes);
-        let is_open = |row: &Row| !causes.iter().any(|cause| cause.is_in(row));
+        let is_open = |call: &Call| !causes.iter().any(|cause| cause.is_in(&call.row));
         self.waiting.retain(is_open);
-        self.suspects.retain(|suspect| is_open(&suspect.row));
+        self.suspects.retain(|suspect| is_open(&suspect.call));
     }
 
     fn is_new_pass(&self, record: &Record, all: &[Record]) -> bool {
@@ -106,7 +116,10 @@ impl<'m> Further<'m> {
 
     /// Whether every valid row has had its run.
     pub(super) fn is_exhausted(&mut self) -> bool {
-        self.waiting.is_empty() && self.source.next().is_none() && self.source.is_exhausted()
+        self.suite.inputs.is_empty()
+            && self.waiting.is_empty()
+            && self.source.next().is_none()
+            && self.source.is_exhausted()
     }
 
     pub(super) fn has_suspects(&self) -> bool {
@@ -114,9 +127,9 @@ impl<'m> Further<'m> {
     }
 
     /// The next row whose failure has to be looked into. There is none while no row has passed.
-    pub(super) fn take_suspect(&mut self) -> Result<Option<Row>, Obstacle> {
+    pub(super) fn take_suspect(&mut self) -> Result<Option<Call>, Obstacle> {
         if self.has_passed {
-            return Ok(self.suspects.pop().map(|suspect| suspect.row));
+            return Ok(self.suspects.pop().map(|suspect| suspect.call));
         }
         if self.has_suspects()
             && (self.suspects.len() >= FAILURES_WITHOUT_A_PASS || !self.has_rows())
@@ -152,11 +165,11 @@ impl<'m> Further<'m> {
 
         let mut settled = Vec::new();
         for outcome in answer.outcomes {
-            let row = self.waiting.pop_front().expect("each outcome is that of a row");
-            self.has_passed = self.has_passed || self.is_telling(&row, &outcome);
+            let call = self.waiting.pop_front().expect("each outcome is that of a call");
+            self.has_passed = self.has_passed || self.is_telling(&call.row, &outcome);
             match outcome {
-                Outcome::Fail(failure) => self.suspects.push(Suspect { row, failure }),
-                outcome => settled.push((row, outcome)),
+                Outcome::Fail(failure) => self.suspects.push(Suspect { call, failure }),
+                outcome => settled.push((call.row, outcome)),
             }
         }
         Ok(settled)
@@ -166,10 +179,21 @@ impl<'m> Further<'m> {
     fn fill(&mut self, count: usize) {
         while self.waiting.len() < count
             && self.room > 0
-            && let Some(row) = self.source.next()
+            && let Some(row) = self.next_row()
         {
-            self.waiting.push_back(row);
+            let picks = input::fresh(self.suite, &mut self.random);
+            self.waiting.push_back(Call { row, input: input::encode(self.suite, &picks) });
             self.room -= 1;
         }
+    }
+
+    /// With inputs, the rows go round.
+    fn next_row(&mut self) -> Option<Row> {
+        let row = self.source.next();
+        if row.is_some() || self.suite.inputs.is_empty() {
+            return row;
+        }
+        self.source.start_over();
+        self.source.next()
     }
 }

@@ -89,21 +89,21 @@ impl<'m> Explorer<'m> {
         if allowance.is_asked && allowance.time > QUIET_TIME {
             warn(&format!("exploring {} for up to {:?}", suite.name(), allowance.time));
         }
-        let mut limits = suite.time_limits();
-        for case in results.log.cases() {
-            limits.note(case);
-        }
         Some(Explorer {
             model,
             allowance,
-            children: Children::new(suite, allowance, limits.limit(Run::Rerun)),
+            children: Children::new(suite, allowance, results),
             further: Further::new(suite, model, results, allowance)?,
             shared_cases: SharedCases::of(&results.log),
             time_on_further: start.elapsed(),
             time_on_cases: Duration::ZERO,
             records: Vec::new(),
             logged: 0,
-            reach: Reach { is_partial: !results.is_complete(suite), ..Reach::default() },
+            reach: Reach {
+                is_partial: !results.is_complete(suite),
+                is_of_inputs: !suite.inputs.is_empty(),
+                ..Reach::default()
+            },
             note: None,
             has_hung: false,
         })
@@ -175,7 +175,7 @@ impl<'m> Explorer<'m> {
         let checked = self.shared_cases.check_next(&mut self.children);
         self.time_on_cases += start.elapsed();
         match checked {
-            Ok(Checked { row, alone }) => self.log_alone(&row, alone),
+            Ok(Checked { call, alone }) => self.log_alone(&call.row, alone),
             Err(obstacle) => {
                 self.shared_cases.give_up();
                 self.stop_further_rows(&obstacle)
@@ -195,24 +195,24 @@ impl<'m> Explorer<'m> {
 
     /// Looks into a row that has failed, or else runs a batch.
     fn further_step(&mut self) -> Result<Found, Obstacle> {
-        let Some(row) = self.further.take_suspect()? else {
+        let Some(call) = self.further.take_suspect()? else {
             let time = self.time_left();
             for (row, outcome) in self.further.run_batch(&mut self.children, time)? {
                 self.note_further_row(row, outcome);
             }
             return Ok(Found::Nothing);
         };
-        match self.children.run_alone(&row)? {
+        match self.children.run_alone(&call)? {
             Alone::Cleared(outcome) => {
-                self.note_further_row(row, outcome);
+                self.note_further_row(call.row, outcome);
                 Ok(Found::Nothing)
             }
             Alone::Fails(failures) => {
                 if let Some(case) = self.shared_cases.check_in_a_child(&mut self.children)? {
-                    return Ok(self.log_alone(&case.row, case.alone));
+                    return Ok(self.log_alone(&case.call.row, case.alone));
                 }
-                self.shared_cases.check_here(&row, &failures, &mut self.children)?;
-                Ok(self.log_alone(&row, Alone::Fails(failures)))
+                self.shared_cases.check_here(&call, &failures, &mut self.children)?;
+                Ok(self.log_alone(&call.row, Alone::Fails(failures)))
             }
         }
     }

@@ -6,8 +6,9 @@
 
 use std::time::Duration;
 
-use ct_core::{Outcome, Row, Run};
+use ct_core::{Outcome, Run};
 use ct_driver::RunLog;
+use ct_driver::test_binary::Call;
 
 use super::children::{Alone, Children};
 use super::obstacle::Obstacle;
@@ -20,13 +21,13 @@ const TIME_FOR_CASES: Duration = Duration::from_secs(1);
 
 /// A case that has been run alone.
 pub(super) struct Checked {
-    pub(super) row: Row,
+    pub(super) call: Call,
     pub(super) alone: Alone,
 }
 
 pub(super) struct SharedCases {
     /// In the order in which they ended.
-    passed: Vec<Row>,
+    passed: Vec<Call>,
     /// How many of them, from the first, have yet to run alone. The last had most before them.
     unchecked: usize,
     /// Whether they are known to pass in a child.
@@ -38,7 +39,7 @@ impl SharedCases {
         let mut passed = Vec::new();
         for case in log.cases() {
             if case.run == Run::SharedCase && case.outcome == Outcome::Pass {
-                passed.push(case.row.clone());
+                passed.push(Call { row: case.row.clone(), input: Vec::new() });
             }
         }
         SharedCases { unchecked: passed.len(), passed, pass_in_a_child: false }
@@ -79,17 +80,17 @@ impl SharedCases {
         Ok(None)
     }
 
-    /// Makes sure that `row`, which has these `failures` alone, is not merely kept out by this process.
+    /// Makes sure that `call`, which has these `failures` alone, is not merely kept out by this process.
     pub(super) fn check_here(
         &self,
-        row: &Row,
+        call: &Call,
         failures: &[Outcome],
         children: &mut Children,
     ) -> Result<(), Obstacle> {
         if let Some(failure) = failures[0].failure()
             && !self.passed.is_empty()
-            && children.is_kept_out(row, failure)
-            && !self.passes_after_another(row, children)?
+            && children.is_kept_out(call, failure)
+            && !self.passes_after_another(call, children)?
         {
             return Err(Obstacle::Elsewhere(failure.clone()));
         }
@@ -97,20 +98,20 @@ impl SharedCases {
     }
 
     fn check(&self, position: usize, children: &mut Children) -> Result<Checked, Obstacle> {
-        let row = self.passed[position].clone();
-        let alone = children.run_alone(&row)?;
+        let call = self.passed[position].clone();
+        let alone = children.run_alone(&call)?;
         if let Alone::Fails(failures) = &alone
             && let Some(failure) = failures[0].failure()
-            && !self.passes_after_another(&row, children)?
+            && !self.passes_after_another(&call, children)?
         {
             return Err(Obstacle::Elsewhere(failure.clone()));
         }
-        Ok(Checked { row, alone })
+        Ok(Checked { call, alone })
     }
 
-    fn passes_after_another(&self, row: &Row, children: &mut Children) -> Result<bool, Obstacle> {
-        for other in self.passed.iter().filter(|&other| other != row).take(PREDECESSORS_TRIED) {
-            let outcomes = children.run(&[other.clone(), row.clone()], TIME_FOR_CASES)?.outcomes;
+    fn passes_after_another(&self, call: &Call, children: &mut Children) -> Result<bool, Obstacle> {
+        for other in self.passed.iter().filter(|&other| other != call).take(PREDECESSORS_TRIED) {
+            let outcomes = children.run(&[other.clone(), call.clone()], TIME_FOR_CASES)?.outcomes;
             if outcomes == [Outcome::Pass, Outcome::Pass] {
                 return Ok(true);
             }

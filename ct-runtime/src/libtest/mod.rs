@@ -61,12 +61,12 @@ fn test(suite: &'static Suite, position: usize) {
         return;
     }
     let case = &suite.cases[position];
-    let run = case::run(suite, case.row, Harness::Libtest).unwrap_or_else(|why| fail(&why));
+    let run = case::run(suite, case.row, &[], Harness::Libtest).unwrap_or_else(|why| fail(&why));
     // This passes a child's output on to libtest's capture.
     print!("{}", run.output);
     let verdict = run.judge(suite, case);
     if verdict.is_err() {
-        println!("{}", case::row_line(suite, case));
+        println!("{}", run.row_lines(suite));
     }
     let other_failure = if HAS_EXIT_HOOK { None } else { conclude_early(suite, case) };
     match (verdict, other_failure) {

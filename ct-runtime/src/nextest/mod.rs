@@ -67,6 +67,8 @@ fn examine(
     let _turn = store.wait_for_turn();
     let mut all = store.read();
     let is_exploring = budget.is_some();
+    let held_before = all.held.len();
+    let shrinks_before = all.shrinks;
     let model = suite.model();
     let narrower = Narrower::new(suite, &model, harness);
     let mut driver = narrower.driver(&all);
@@ -74,7 +76,13 @@ fn examine(
     let mut examined = narrower.examine(driver, &mut all, budget);
     let unshared = all.log.explored().filter(|record| !is_shared(record)).count();
     let unlogged = examined.explored.unlogged + unshared;
-    store.add(Results { unlogged, ..Results::default() });
+    let held = all.held[held_before..].to_vec();
+    store.add(Results {
+        unlogged,
+        held,
+        shrinks: all.shrinks - shrinks_before,
+        ..Results::default()
+    });
 
     if let Some(report) = &mut examined.report {
         let lock = store.lock_saved_report();

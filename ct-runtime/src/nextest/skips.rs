@@ -41,7 +41,7 @@ pub(super) fn try_other_cases(suite: &'static Suite, store: &mut Store, harness:
         }
         let limit = suite.time_limits().limit(Run::Case);
         let job = Job { row: case.row.to_vec(), run: Run::Rerun, limit };
-        let attempt = child::rerun(suite, &job, harness);
+        let attempt = child::rerun(suite, &job, &[], harness);
         if !attempt.is_ok_and(|attempt| attempt.outcome == Outcome::Unresolved) {
             return store.add(Results { is_testable: true, ..Results::default() });
         }

@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use ct_core::Run;
-use ct_driver::Record;
 use ct_driver::process::is_terminating;
 use ct_driver::test_binary::{read_outcome, write_outcome};
+use ct_driver::{Record, RunLog};
 use ct_text::wire::{Reader, Writer};
 
 use crate::folder::{self, open_shared};
 use crate::launch::LAUNCH;
-use crate::results::Results;
+use crate::results::{Held, Results};
 use crate::suite::Suite;
 
 /// A run's folder is removed by a later run once it is this old, when its own is surely over.
@@ -125,16 +125,13 @@ fn remove_old_runs(runs: &Path) {
 
 fn encode(results: &Results) -> String {
     let mut out = Writer::default();
-    out.list(results.log.records(), |out, record| {
-        out.words(&record.row);
-        write_outcome(out, &record.outcome);
-        out.word(RUNS.iter().position(|&run| run == record.run).unwrap_or_default());
-        out.word(record.elapsed.unwrap_or_default().as_micros());
-    });
+    write_log(&mut out, &results.log);
     out.list(&results.complaints, |out, complaint| out.text(complaint));
     out.list(&results.reported, |out, causes| out.text(causes));
     out.word(results.is_testable);
     out.word(results.unlogged);
+    out.list(&results.held, |out, held| write_log(out, &held.log));
+    out.word(results.shrinks);
     out.finish()
 }
 
@@ -148,7 +145,16 @@ fn decode(text: &str) -> Results {
     all
 }
 
-fn read_results(input: &mut Reader) -> Option<Results> {
+fn write_log(out: &mut Writer, log: &RunLog) {
+    out.list(log.records(), |out, record| {
+        out.words(&record.row);
+        write_outcome(out, &record.outcome);
+        out.word(RUNS.iter().position(|&run| run == record.run).unwrap_or_default());
+        out.word(record.elapsed.unwrap_or_default().as_micros());
+    });
+}
+
+fn read_log(input: &mut Reader) -> Option<RunLog> {
     let records = input.list(|input| {
         Some(Record {
             row: input.words()?,
@@ -157,12 +163,18 @@ fn read_results(input: &mut Reader) -> Option<Results> {
             elapsed: Some(Duration::from_micros(input.word()?)),
         })
     })?;
+    Some(records.into())
+}
+
+fn read_results(input: &mut Reader) -> Option<Results> {
     Some(Results {
-        log: records.into(),
+        log: read_log(input)?,
         complaints: input.list(Reader::text)?,
         reported: input.list(Reader::text)?,
         is_testable: input.word()?,
         unlogged: input.word()?,
+        held: input.list(|input| Some(Held { log: read_log(input)?, diagnosis: None }))?,
+        shrinks: input.word()?,
         is_to_be_explored: false,
     })
 }

@@ -6,15 +6,16 @@ mod request;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ct_core::{Outcome, Row};
+use ct_core::Outcome;
 use ct_driver::task::Task;
-use ct_driver::test_binary::{Role, row_text};
+use ct_driver::test_binary::{Call, Role, row_text};
 
 use crate::case::{self, CaseRun};
 use crate::harness::Harness;
+use crate::input;
 use crate::launch::{FAILURE, LAUNCH, say, warn};
 use crate::suite::{self, Suite};
-use request::requested_row;
+use request::requested_call;
 
 /// Whether a replay has found its function, or has said that it did not.
 static IS_SETTLED: AtomicBool = AtomicBool::new(false);
@@ -24,7 +25,7 @@ pub(crate) fn take_over(suite: &'static Suite, harness: Harness) {
     if is_for_another_package() {
         return;
     }
-    let Some(requested) = requested_row(suite) else { return };
+    let Some(requested) = requested_call(suite) else { return };
     IS_SETTLED.store(true, Ordering::Relaxed);
     if show(suite, requested, harness) {
         say("\ntest result: ok. 1 passed; 0 failed\n\n");
@@ -36,9 +37,9 @@ pub(crate) fn take_over(suite: &'static Suite, harness: Harness) {
 
 /// For an ordinary run: runs the row too, if it is one of `suite`. Returns whether that failed.
 pub(crate) fn run_beside_cases(suite: &'static Suite, harness: Harness) -> bool {
-    match requested_row(suite) {
+    match requested_call(suite) {
         None => false,
-        Some(Ok(row)) => !show(suite, Ok(row), harness),
+        Some(Ok(call)) => !show(suite, Ok(call), harness),
         // The variable may have been left exported long ago.
         Some(Err(why)) => {
             warn(&why);
@@ -70,15 +71,16 @@ fn is_for_another_package() -> bool {
 }
 
 /// Runs the row and prints its verdict. Returns whether it passed.
-fn show(suite: &'static Suite, requested: Result<Row, String>, harness: Harness) -> bool {
+fn show(suite: &'static Suite, requested: Result<Call, String>, harness: Harness) -> bool {
     let test = format!("{}::replay", suite.name());
-    let verdict = requested.and_then(|row| {
-        say(&format!("replaying {}\n", row_text(suite.name(), &suite.model(), &row)));
+    let verdict = requested.and_then(|call| {
+        let input = input::describe(suite, &input::decode(suite, &call.input));
+        say(&format!("replaying {}\n", row_text(suite.name(), &suite.model(), &call.row, &input)));
         // In a child, the row runs in the place of a case, whose name its thread then has.
-        let stand_in = format!("thread '{}'", suite.test_name_for(&row));
-        let run = run_as(&test, suite, row, harness)?;
+        let stand_in = format!("thread '{}'", suite.test_name_for(&call.row));
+        let run = run_as(&test, suite, call, harness)?;
         say(&run.output.replace(&stand_in, &format!("thread '{test}'")));
-        judge(&run.record.outcome)
+        judge(&run, suite)
     });
     match &verdict {
         Ok(()) => say(&format!("test {test} ... ok\n")),
@@ -91,18 +93,25 @@ fn show(suite: &'static Suite, requested: Result<Row, String>, harness: Harness)
 fn run_as(
     test: &str,
     suite: &'static Suite,
-    row: Row,
+    call: Call,
     harness: Harness,
 ) -> Result<CaseRun, String> {
-    let task = Task::start(test, move || case::run(suite, &row, harness));
+    let task = Task::start(test, move || case::run(suite, &call.row, &call.input, harness));
     let task = task.map_err(|error| format!("cannot start a thread: {error}"))?;
     task.wait(None).expect("without a limit, there is a result")
 }
 
-fn judge(outcome: &Outcome) -> Result<(), String> {
-    match outcome {
+fn judge(run: &CaseRun, suite: &Suite) -> Result<(), String> {
+    let has_draws = suite.inputs.iter().any(|input| input.sequence.is_none());
+    match &run.record.outcome {
         Outcome::Pass => Ok(()),
+        Outcome::Fail(failure) if has_draws => {
+            Err(format!("the row in CT_ROW failed: {}\n{}", failure.message, run.row_lines(suite)))
+        }
         Outcome::Fail(failure) => Err(format!("the row in CT_ROW failed: {}", failure.message)),
+        Outcome::Unresolved if has_draws => {
+            Err("the row in CT_ROW was skipped, or a strategy no longer gives its input, so nothing was tested".into())
+        }
         Outcome::Unresolved => Err("the row in CT_ROW was skipped, so nothing was tested".into()),
     }
 }

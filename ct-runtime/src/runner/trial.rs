@@ -62,7 +62,7 @@ fn run(suite: &'static Suite, case: &Case, flags: Flags) -> Result<Completion, F
     if let Some(skipped) = cut_short(flags.fails_fast) {
         return Ok(skipped);
     }
-    let run = case::run(suite, case.row, Harness::Runner)?;
+    let run = case::run(suite, case.row, &[], Harness::Runner)?;
     let mut captured = run.output.as_str();
     if flags.nocapture {
         say(captured);
@@ -75,7 +75,7 @@ fn run(suite: &'static Suite, case: &Case, flags: Flags) -> Result<Completion, F
         } else {
             format!("{captured}{why}")
         };
-        return Err(format!("{story}\n{}", case::row_line(suite, case)).into());
+        return Err(format!("{story}\n{}", run.row_lines(suite)).into());
     }
     if flags.show_output && !captured.is_empty() {
         let section = format!("---- {} stdout ----\n{captured}\n", suite.test_name(case));

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use anyhow::{Context, Error, Result};
-use ct_core::{Outcome, Row, ValueId};
+use ct_core::{Given, Outcome, Row, ValueId};
 use ct_driver::process::{self, Finished};
 use ct_driver::{Attempt, Job, System};
 
@@ -140,7 +140,7 @@ impl System for Builder<'_> {
         Ok(Attempt { outcome, output: log })
     }
 
-    fn replay(&self, row: &[ValueId]) -> String {
+    fn replay(&self, row: &[ValueId], _: &[Given]) -> String {
         let commands = &self.subject.commands;
         let features = self.subject.factors.requested(row);
         let Observations { signatures, needs_scratch, .. } = &mut *self.observations();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Error, Result, bail};
-use ct_core::{Kind, Model, Outcome, Row, ValueId};
+use ct_core::{Given, Kind, Model, Outcome, Row, ValueId};
 use ct_driver::process::{self, Finished};
 use ct_driver::{Attempt, Job, System, shell};
 
@@ -96,7 +96,7 @@ impl System for Program<'_> {
         Ok(Attempt { outcome: self.outcome(&finished, &values), output })
     }
 
-    fn replay(&self, row: &[ValueId]) -> String {
+    fn replay(&self, row: &[ValueId], _: &[Given]) -> String {
         let values = self.values(row);
         let command = shell::command_line(self.words(&values));
         shell::with_variables(&self.environment(&values), &command)

@@ -17,25 +17,7 @@ fn without(changes: &[FactorId], part: &[FactorId]) -> Vec<FactorId> {
 
 /// Failing changes from which no single one can be left out.
 pub(super) fn ddmin(study: &mut Study) -> Asked<Vec<FactorId>> {
-    let mut changes = study.changes();
-    let mut count = 2;
-    'reduced: while changes.len() > 1 {
-        let subsets = split(&changes, count).map(|part| (part.to_vec(), 2));
-        let complements =
-            split(&changes, count).map(|part| (without(&changes, part), (count - 1).max(2)));
-        for (fewer, next_count) in subsets.chain(complements).collect::<Vec<_>>() {
-            if study.apply(&fewer)? == Answer::Fail {
-                count = next_count.min(fewer.len());
-                changes = fewer;
-                continue 'reduced;
-            }
-        }
-        if count == changes.len() {
-            break;
-        }
-        count = changes.len().min(2 * count);
-    }
-    Ok(changes)
+    crate::ddmin(study.changes(), &mut |changes| Ok(study.apply(changes)? == Answer::Fail))
 }
 
 /// The failure-inducing changes, by bisection that copes with interference and unresolved runs.

@@ -23,6 +23,7 @@ use syn::{BinOp, Expr, ExprBinary, ExprMethodCall, ExprRange, Pat, RangeLimits, 
 use self::outcomes::Outcomes;
 pub(super) use self::parts::choices_of_value;
 use super::assumption::{Assumption, Claim};
+use super::orders;
 use crate::error;
 use crate::parse::constant::{Constant, bare};
 use crate::parse::operators;
@@ -82,6 +83,9 @@ impl Translator<'_> {
 /// The expressions that are true or false.
 impl Translator<'_> {
     fn condition(&mut self, expression: &Expr) -> Result<Condition> {
+        if let Some(choice) = orders::before(self.factors, bare(expression))? {
+            return Ok(Condition::is(choice.factor, choice.value));
+        }
         match bare(expression) {
             Expr::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => {
                 Ok(!self.condition(&unary.expr)?)
@@ -399,7 +403,10 @@ fn is_logical(expression: &Expr) -> bool {
         }
         Expr::Unary(unary) => matches!(unary.op, UnOp::Not(_)),
         Expr::Macro(call) => call.mac.path.is_ident("matches"),
-        Expr::MethodCall(call) => call.method == "is_some" || call.method == "is_none",
+        Expr::MethodCall(call) => {
+            ["is_some", "is_none", "before"].iter().any(|name| call.method == name)
+        }
+        Expr::Call(call) => source::text(&call.func) == "before",
         _ => false,
     }
 }

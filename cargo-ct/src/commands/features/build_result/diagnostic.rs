@@ -96,7 +96,7 @@ pub(super) fn failure(kind: Kind, error: &Diagnostic) -> Failure {
     };
     let signature = format!("{} {place}", code(error).unwrap_or_default());
     let message = error.rendered.as_ref().unwrap_or(&error.message).clone();
-    Failure { kind, signature, message }
+    Failure::new(kind, signature, message)
 }
 
 fn code(error: &Diagnostic) -> Option<&str> {

@@ -25,7 +25,7 @@ pub(super) fn failure(log: &str) -> Option<Failure> {
     }
     let signature = Vec::from_iter(names).join(", ");
     let message = format!("failed: {signature}\n{}", first_panic(log));
-    Some(Failure { kind: kind::TEST, signature, message })
+    Some(Failure::new(kind::TEST, signature, message))
 }
 
 fn failed_under_libtest(line: &str) -> Option<&str> {
