@@ -32,7 +32,7 @@ fn further_rows_find_what_the_cases_miss() {
         assert_eq!(ran.causes("generic"), ["panic: T=u16 m=2 n=1 x=true y=false"]);
         assert_eq!(
             ran.causes("beside_another"),
-            ["panic: m=2 n=1 x=true y=false z=true", "panic: n=0"]
+            ["panic: last=true m=2 n=1 x=true y=false", "panic: n=0"]
         );
         assert_eq!(ran.report("behind_assume")["causes"].as_array().unwrap().len(), 1);
 

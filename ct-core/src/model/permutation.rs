@@ -169,6 +169,11 @@ impl Model {
         permutation
     }
 
+    /// How many steps of `permutation` are covered in every valid order.
+    pub(crate) fn strength_of(&self, permutation: &Permutation) -> usize {
+        permutation.strength.max(self.strength).min(permutation.steps.len())
+    }
+
     /// The permutation that `factor` is one of the factors of.
     pub fn permutation_of(&self, factor: FactorId) -> Option<&Permutation> {
         self.permutations.iter().find(|permutation| permutation.factors().contains(&factor))

@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::numbering::Numbering;
+use super::orders::{add_numbers, steps_of};
 use super::requirements::{MAX_TUPLES, Requirements};
 use crate::bits::Bits;
-use crate::{Error, Model, Row, Schema};
+use crate::{Error, Model, Permutation, Row, Schema, Space};
 
 /// The most numbers that [`Coverage::tuples_of`] lists. At four bytes each, that is under a gigabyte.
 const MAX_LISTED: usize = 4 * MAX_TUPLES;
@@ -33,9 +34,10 @@ impl Coverage {
         rows: impl IntoIterator<Item = &'r Row>,
         examples: usize,
     ) -> Result<Self, Error> {
-        let space = model.space()?;
+        let mut space = model.space()?;
         let mut requirements = Requirements::new(model, &space)?;
-        let rows_by_part = requirements.partition(rows);
+        let rows: Vec<&Row> = rows.into_iter().collect();
+        let rows_by_part = requirements.partition(rows.iter().copied());
         let mut coverage = Coverage::default();
         for (part, rows) in requirements.parts.iter_mut().zip(&rows_by_part) {
             let settled = part.settled(rows);
@@ -50,8 +52,55 @@ impl Coverage {
                 ControlFlow::Continue(())
             });
         }
+        for permutation in &model.permutations {
+            coverage.add_orders(model, permutation, &rows, &mut space, examples)?;
+        }
         space.solver.budget.check()?;
         Ok(coverage)
+    }
+
+    /// Counts the orders of a few steps that `permutation` asks for.
+    fn add_orders(
+        &mut self,
+        model: &Model,
+        permutation: &Permutation,
+        rows: &[&Row],
+        space: &mut Space,
+        examples: usize,
+    ) -> Result<(), Error> {
+        let base = permutation.steps.len();
+        let size = model.strength_of(permutation);
+        let count = (base as u128).saturating_pow(size as u32);
+        if count > MAX_TUPLES as u128 {
+            return Err(Error::TooLarge {
+                count,
+                what: "orders of steps covered",
+                limit: MAX_TUPLES,
+            });
+        }
+        let mut is_covered = Bits::new(count as usize);
+        for row in
+            rows.iter().filter(|row| space.allows(row) && model.invalid_choice(row).is_none())
+        {
+            let mut numbers = Vec::new();
+            add_numbers(&permutation.order(row), size, base, 0, &mut numbers);
+            for number in numbers {
+                is_covered.insert(number);
+            }
+        }
+        self.covered += is_covered.count();
+        for number in (0..count as usize).filter(|&number| !is_covered.has(number)) {
+            let Some(steps) = steps_of(number, size, base) else { continue };
+            let neighbours = steps.windows(2).map(|pair| permutation.before(pair[0], pair[1]));
+            let schema = Schema::from_iter(neighbours);
+            if model.constraints.is_empty() || space.is_possible(&schema) {
+                self.missing += 1;
+                if self.examples.len() < examples {
+                    self.examples.push(schema);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// For each of `rows`, how many tuples it and those before it cover.

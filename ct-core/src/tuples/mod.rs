@@ -7,11 +7,13 @@ mod coverage;
 mod layer;
 mod list;
 mod numbering;
+mod orders;
 mod requirements;
 
 pub use coverage::Coverage;
 pub(crate) use layer::{FREE, Layer, Scratch};
 pub(crate) use list::TupleList;
 pub(crate) use numbering::Numbering;
+pub(crate) use orders::{add_numbers, steps_of};
 pub use requirements::MAX_TUPLES;
 pub(crate) use requirements::{Part, Requirements};

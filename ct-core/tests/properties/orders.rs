@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ct_core::{
-    Choice, Condition, FurtherRows, Generator, Kind, Model, Narrowing, Options, Outcome,
+    Choice, Condition, Coverage, FurtherRows, Generator, Kind, Model, Narrowing, Options, Outcome,
     Permutation, Row, Run, Schema, covering_sequences, ddmin,
 };
 
@@ -124,6 +124,10 @@ fn many_steps_take_few_rows() {
             }
         }
         assert_eq!(triples.len(), steps * (steps - 1) * (steps - 2));
+        if steps == 5 {
+            assert_eq!(Coverage::measure(&model, &rows, 0).unwrap().missing, 0);
+            assert_eq!(Coverage::measure(&model, &rows[..1], 0).unwrap().missing, 60 - 10);
+        }
         assert!(rows.len() <= most, "{steps} steps take {} rows", rows.len());
     }
 }

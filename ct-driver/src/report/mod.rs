@@ -2,6 +2,7 @@
 
 mod entry;
 mod findings;
+mod headline;
 mod json;
 mod json_value;
 mod layout;

@@ -81,60 +81,6 @@ impl Report<'_> {
         entries
     }
 
-    /// The first line: what failed, in how many ways, at what cost.
-    pub fn headline(&self) -> String {
-        let counts = self.counts();
-        let cases = count(counts.cases, "case");
-        let has_failure = counts.failed > 0
-            || !self.causes().is_empty()
-            || !self.diagnosis().unexplained.is_empty();
-        let unsteady = &self.diagnosis().unsteady;
-        let fails_only_alone = counts.failed == 0
-            && !unsteady.is_empty()
-            && unsteady.iter().all(|row| row.pattern == Pattern::FailsAlone);
-        let has_input = self.causes().iter().any(|cause| !cause.failure.input.is_empty());
-        let further = if has_input { "input" } else { "row" };
-        let mut text = if counts.failed > 0 {
-            format!("{} of {cases} failed", counts.failed)
-        } else if fails_only_alone {
-            let verb = if unsteady.len() == 1 { "fails" } else { "fail" };
-            format!("{} of {cases} {verb} alone", unsteady.len())
-        } else if has_failure && counts.cases == 0 {
-            "a row beyond the cases failed".into()
-        } else if has_failure {
-            format!("none of {cases} failed, but a further {further} did")
-        } else if self.status() == Status::Incomplete {
-            let verb = if counts.skipped == 1 { "was" } else { "were" };
-            format!("nothing was tested: {} of {cases} {verb} skipped", counts.skipped)
-        } else {
-            format!("{} of {cases} passed", counts.cases - counts.skipped)
-        };
-        if !self.causes().is_empty() {
-            text += &format!(", in {}", count(self.failures().count(), "way"));
-        }
-        let mut explored = self.explored;
-        if self.status() == Status::Passed
-            && let Some(more_rows) = self.reach.text()
-        {
-            text += &format!(", and {more_rows}");
-            explored = 0;
-        }
-        let reruns = count(counts.reruns, "rerun");
-        match (counts.reruns, explored) {
-            (0, 0) => {}
-            (_, 0) => text += &format!(" ({reruns})"),
-            (0, explored) => text += &format!(" ({explored} explored)"),
-            (_, explored) => text += &format!(" ({reruns}, {explored} explored)"),
-        }
-        text += match self.status() {
-            Status::Flaky if !fails_only_alone => "; flaky",
-            Status::Incomplete if has_failure && self.findings.is_narrowed => "; incomplete",
-            Status::Incomplete if has_failure => "; not narrowed",
-            _ => "",
-        };
-        format!("{}: {text}", self.name)
-    }
-
     /// Each cause in a few words, as in `size ≥ 3, tls = true`.
     pub fn causes_in_brief(&self) -> Vec<String> {
         let story = self.story(self.causes(), 0, Style::PLAIN);

@@ -15,7 +15,8 @@ use super::checks;
 use super::values::Builder;
 use crate::parse::definition::{Definition, StandIn};
 use crate::parse::structure::Structure;
-use crate::resolve::factor::{Factor, Factors};
+use crate::resolve::factor::Factor;
+use crate::resolve::factors::Factors;
 use crate::source;
 
 /// The macro of `definition`, where the type is. It gives `answer`.

@@ -12,7 +12,7 @@ use crate::compiler::origin::Origin;
 use crate::parse::args::{Explore, Settings};
 use crate::parse::function::Function;
 use crate::plan::Plan;
-use crate::resolve::factor::{Input, Sequence};
+use crate::resolve::factors::{Input, Sequence};
 
 /// Enough to meet a bug that one input in ten shows, in most cases that could. Exploring draws more.
 const DEFAULT_DRAWS: usize = 32;

@@ -6,7 +6,8 @@ use quote::quote;
 
 use super::checks::{self, Subject};
 use crate::plan::assumption::Assumption;
-use crate::resolve::factor::{Binding, Factors};
+use crate::resolve::factor::Binding;
+use crate::resolve::factors::Factors;
 use crate::resolve::parts::marked_factor;
 use crate::source;
 

@@ -6,7 +6,8 @@ use syn::{Ident, Result};
 
 use super::{known, model};
 use crate::parse::args::{Args, Rule};
-use crate::resolve::factor::{Binding, Factors};
+use crate::resolve::factor::Binding;
+use crate::resolve::factors::Factors;
 use crate::{error, source};
 
 /// The most cases that the largest factors alone may need. The compiler takes about a millisecond

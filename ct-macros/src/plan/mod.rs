@@ -18,7 +18,7 @@ use crate::parse::args::{Args, RuleKind};
 use crate::parse::function::Function;
 use crate::resolve::Inputs;
 use crate::resolve::argument::Argument;
-use crate::resolve::factor::Factors;
+use crate::resolve::factors::Factors;
 
 /// Everything that the expansion is made from.
 pub(crate) struct Plan {

@@ -8,7 +8,8 @@ use super::constraint::{self, Hazard};
 use super::orders;
 use crate::parse::args::{Args, Assignment, RuleKind};
 use crate::parse::structure::Operand;
-use crate::resolve::factor::{Factor, Factors};
+use crate::resolve::factor::Factor;
+use crate::resolve::factors::Factors;
 use crate::source::Spelling;
 use crate::{error, source};
 

@@ -6,7 +6,7 @@ use syn::{Expr, Result};
 
 use crate::parse::constant::bare;
 use crate::parse::structure::Operand;
-use crate::resolve::factor::{Factors, Order};
+use crate::resolve::factors::{Factors, Order};
 use crate::{error, source};
 
 /// What `expression` says, if it is `before(a, b)` or `steps.before(a, b)`.

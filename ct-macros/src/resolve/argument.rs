@@ -5,7 +5,8 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{GenericParam, Ident, Type};
 
-use super::factor::{Binding, Factor, Factors};
+use super::factor::{Binding, Factor};
+use super::factors::Factors;
 use super::slot::Slot;
 use crate::parse::function::Function;
 use crate::source::{self, is_punct};

@@ -3,6 +3,7 @@
 pub(crate) mod argument;
 mod configured;
 pub(crate) mod factor;
+pub(crate) mod factors;
 mod implied;
 mod name;
 pub(crate) mod parts;
@@ -17,7 +18,8 @@ use syn::spanned::Spanned;
 
 use self::argument::Argument;
 pub(crate) use self::configured::remove_parameters;
-use self::factor::{Binding, Factor, Factors};
+use self::factor::{Binding, Factor};
+use self::factors::Factors;
 use self::name::{Name, PartPath};
 use self::parts::{Resolver, Site};
 use self::query::{Answers, Stop};

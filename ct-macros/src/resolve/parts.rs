@@ -9,7 +9,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{Ident, Type};
 
-use super::factor::{Binding, Factor, Factors, Host, Owner};
+use super::factor::{Binding, Factor, Host, Owner};
+use super::factors::Factors;
 use super::implied::{self, Implied};
 use super::name::{Name, PartPath};
 use super::query::{Answers, Described, Stop};

@@ -8,7 +8,8 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{GenericArgument, PathArguments, Type};
 
-use super::factor::{Binding, Factor, Factors, Input, Order, Sequence};
+use super::factor::{Binding, Factor};
+use super::factors::{Factors, Input, Order, Sequence};
 use super::name::Name;
 use super::parts::{Resolver, Site, marked_factor};
 use super::query::Stop;

@@ -15,7 +15,6 @@ use crate::suite::Suite;
 pub(crate) struct Ending {
     /// Whether the run must fail although no case did.
     pub(crate) fails_the_run: bool,
-    #[cfg_attr(not(feature = "runner"), expect(dead_code, reason = "only the runner has history"))]
     pub(crate) causes: Vec<Cause>,
     name: &'static str,
     /// The report, if there is a failure to tell of.

@@ -156,7 +156,12 @@ impl<'m> Narrower<'m> {
         findings: Findings,
     ) -> Report<'m> {
         let Function { suite, model, .. } = self.function;
-        let extent = if results.is_complete(suite) { Extent::Whole } else { Extent::Partial };
+        // A process for one test cannot tell what others cover.
+        let extent = if results.is_complete(suite) || LAUNCH.is_for_one_test() {
+            Extent::Whole
+        } else {
+            Extent::Partial
+        };
         let mut report = driver.report(suite.name(), model, findings, extent);
         report.explored += results.unlogged;
         report

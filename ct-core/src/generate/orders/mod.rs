@@ -6,6 +6,7 @@
 
 mod base;
 mod contexts;
+mod counts;
 mod search;
 mod start;
 mod table;

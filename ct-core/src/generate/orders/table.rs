@@ -4,8 +4,10 @@
 //! the steps as its digits. The only change to a row is to swap two neighbours, which concerns few demands.
 
 use super::contexts::Contexts;
+use super::counts::{Around, Counts};
 use crate::model::agrees;
 use crate::solve::Solver;
+use crate::tuples::{add_numbers, steps_of};
 use crate::{Choice, Error, Model, Permutation, Row, StepId};
 
 /// The most numbers that demands may have. Each takes nine bytes.
@@ -53,85 +55,6 @@ pub(super) struct Table<'m> {
     rules: Solver,
 }
 
-/// How many rows cover each demand.
-pub(super) struct Counts {
-    pub(super) rows: Box<[u32]>,
-    /// What it costs to leave each one uncovered.
-    pub(super) weights: Box<[u32]>,
-    /// By how much the sum of that has risen.
-    pub(super) cost: i64,
-    /// Those that have lost their last row, and perhaps found another since.
-    pub(super) lost: Vec<usize>,
-    pub(super) is_in_lost: Box<[bool]>,
-    /// How many changes there have been.
-    pub(super) work: u64,
-}
-
-impl Counts {
-    #[inline(always)]
-    fn gain(&mut self, demand: usize) {
-        if self.rows[demand] == 0 {
-            self.cost -= self.weights[demand] as i64;
-        }
-        self.rows[demand] += 1;
-    }
-
-    #[inline(always)]
-    fn lose(&mut self, demand: usize) {
-        self.rows[demand] -= 1;
-        if self.rows[demand] == 0 {
-            self.cost += self.weights[demand] as i64;
-            if !self.is_in_lost[demand] {
-                self.is_in_lost[demand] = true;
-                self.lost.push(demand);
-            }
-        }
-    }
-
-    /// Exchanges the demands that have `pair` for those that have it the other way round. Each takes
-    /// `left` more steps, from those `before` the pair and those `after` it. `lost` and `gained` are
-    /// the digits so far.
-    fn exchange(&mut self, base: usize, [lost, gained]: [usize; 2], left: usize, around: Around) {
-        let Around { mut before, pair, mut after } = around;
-        let (shift, to_lose, to_gain) = match pair {
-            Some([first, second]) => (base * base, first * base + second, second * base + first),
-            None => (1, 0, 0),
-        };
-        self.work += (before.len() + after.len()) as u64;
-        while let [step, rest @ ..] = before {
-            before = rest;
-            if left == 1 {
-                self.lose((lost * base + *step) * shift + to_lose);
-                self.gain((gained * base + *step) * shift + to_gain);
-            } else {
-                let digits = [lost * base + *step, gained * base + *step];
-                self.exchange(base, digits, left - 1, Around { before, pair, after });
-            }
-        }
-        let lost = (lost * shift + to_lose) * base;
-        let gained = (gained * shift + to_gain) * base;
-        while let [step, rest @ ..] = after {
-            after = rest;
-            if left == 1 {
-                self.lose(lost + *step);
-                self.gain(gained + *step);
-            } else {
-                let around = Around { before: &[], pair: None, after };
-                self.exchange(base, [lost + *step, gained + *step], left - 1, around);
-            }
-        }
-    }
-}
-
-/// The part of an order from which a demand has yet to take its steps.
-#[derive(Clone, Copy)]
-struct Around<'o> {
-    before: &'o [StepId],
-    /// `None` once it is among the digits.
-    pair: Option<[StepId; 2]>,
-    after: &'o [StepId],
-}
-
 impl<'m> Table<'m> {
     /// For the permutation at `position`. Between them, `lines` have every context.
     pub(super) fn new(
@@ -142,7 +65,7 @@ impl<'m> Table<'m> {
     ) -> Result<Self, Error> {
         let permutation = &model.permutations[position];
         let steps = permutation.steps.len();
-        let strength = permutation.strength.max(model.strength).min(steps);
+        let strength = model.strength_of(permutation);
         let mut contexts = Contexts::new(model, position);
         for line in &lines {
             contexts.add(&line.row);
@@ -158,14 +81,6 @@ impl<'m> Table<'m> {
         }
         let count = count as usize;
         let rules = Solver::new(&model.levels(), &model.rules_given_orders(), &solver.budget);
-        let counts = Counts {
-            rows: vec![0; count].into(),
-            weights: vec![1; count].into(),
-            cost: 0,
-            lost: Vec::new(),
-            is_in_lost: vec![false; count].into(),
-            work: 0,
-        };
         let mut table = Table {
             model,
             permutation,
@@ -174,7 +89,7 @@ impl<'m> Table<'m> {
             steps,
             strength,
             first_in_context: without_context as usize,
-            counts,
+            counts: Counts::new(count),
             rules: rules.ok_or(Error::TooHard)?,
         };
         for line in lines {
@@ -226,16 +141,9 @@ impl<'m> Table<'m> {
     /// `None` if `number` has a step twice.
     pub(super) fn demand(&self, number: usize) -> Option<Demand> {
         let in_context = number.checked_sub(self.first_in_context);
-        let mut digits = in_context.unwrap_or(number);
-        let mut steps = vec![0; if in_context.is_some() { 2 } else { self.strength }];
-        for at in (0..steps.len()).rev() {
-            steps[at] = digits % self.steps;
-            digits /= self.steps;
-            if steps[at + 1..].contains(&steps[at]) {
-                return None;
-            }
-        }
-        Some(Demand { steps, context: in_context.map(|_| digits) })
+        let size = if in_context.is_some() { 2 } else { self.strength };
+        let steps = steps_of(in_context.unwrap_or(number), size, self.steps)?;
+        Some(Demand { steps, context: in_context.map(|number| number / self.steps / self.steps) })
     }
 
     /// Moves the step at the place `from` in the row `at` to the place `to`.
@@ -274,23 +182,5 @@ impl<'m> Table<'m> {
         let Line { row, locked } = &self.entries[at].line;
         self.counts.work += self.model.constraints.len() as u64 * SWAP_WORK;
         agrees(locked, row) && self.rules.allows(row)
-    }
-}
-
-/// Adds the number of each choice of `size` steps from `order`, after the `digits` so far.
-fn add_numbers(
-    mut order: &[StepId],
-    size: usize,
-    base: usize,
-    digits: usize,
-    numbers: &mut Vec<usize>,
-) {
-    while let [step, rest @ ..] = order {
-        order = rest;
-        if size == 1 {
-            numbers.push(digits * base + *step);
-        } else {
-            add_numbers(rest, size - 1, base, digits * base + *step, numbers);
-        }
     }
 }

@@ -12,7 +12,7 @@ use super::matching::{self, Match};
 use crate::error;
 use crate::parse::pattern::Pattern;
 use crate::parse::structure::Structure;
-use crate::resolve::factor::Factors;
+use crate::resolve::factors::Factors;
 
 /// The most ways in which values may match. Each takes time at every build.
 const MAX_WAYS: usize = 100_000;
