@@ -35,6 +35,8 @@ fn the_input_is_shrunk_and_the_row_narrowed() {
         let expected = [
             ("option_and_input", json!([[{"radius": ["0"]}, {"items": "[50]", "n": "0"}]])),
             ("smaller_elsewhere", json!([[{"cap": ["1"]}, {"len": "2"}], [{}, {"len": "65"}]])),
+            ("strategy_of_the_row", json!([[{"cap": ["1000"]}, {"len": "3"}]])),
+            ("empty_strategy", json!([[{"cap": ["0"]}, {"len": "(not drawn)"}]])),
             ("crashes", json!([[{"unchecked": ["true"]}, {"n": "100"}]])),
             ("hangs", json!([[{"patient": ["true"]}, {"n": "3"}]])),
             ("stack", json!([[{}, {"ops": "[Op::Push, Op::Clear, Op::Pop]"}]])),
@@ -49,9 +51,14 @@ fn the_input_is_shrunk_and_the_row_narrowed() {
         if harness == LIBTEST || harness == RUNNER {
             ran.says("fails when   radius = 0\n  with         items = [50], n = 0")
                 .says("fails with   ops = [Op::Push, Op::Clear, Op::Pop]")
-                .says("drop_root is before bind");
+                .says("drop_root is before bind")
+                .says("bytes = [0, 0 × 198, 50]")
+                .says("cap = 1000\n  with         len = 3\n  panic")
+                .never_says("rejects: ")
+                .never_says("no longer fails");
+            assert!(ran.replay("long_input").len() < 250);
             project.paste(ran.replay("option_and_input")).fails().says("with: items = [50]");
-            for function in ["crashes", "unordered", "stack", "starts"] {
+            for function in ["crashes", "unordered", "stack", "starts", "long_input"] {
                 project
                     .paste(ran.replay(function))
                     .fails()

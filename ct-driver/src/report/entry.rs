@@ -2,7 +2,7 @@
 
 use ct_core::{Cause, Certainty, Failure, Model, Schema, Term};
 
-use super::layout::{MESSAGE_LINES, count, excerpt, line, start_of};
+use super::layout::{MESSAGE_LINES, count, excerpt, fold_repeats, line, start_of};
 use super::style::Style;
 use super::terms::term;
 
@@ -258,7 +258,7 @@ pub(super) fn input_line(label: &str, failure: &Failure) -> String {
     let parts: Vec<String> = failure
         .input
         .iter()
-        .map(|given| format!("{} = {}", given.name, start_of(&given.text, 1)))
+        .map(|given| format!("{} = {}", given.name, start_of(&fold_repeats(&given.text), 1)))
         .collect();
     line(label, &parts.join(", "))
 }

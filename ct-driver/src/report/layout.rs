@@ -35,6 +35,25 @@ pub(super) fn start_of(message: &str, most_lines: usize) -> String {
     shown.join("\n")
 }
 
+/// `text`, with each long run of one item written as `0 × 198` if it would otherwise be cut. Shrinking
+/// makes most items the same, and the few others are those that matter.
+pub(super) fn fold_repeats(text: &str) -> String {
+    const LONG_RUN: usize = 4;
+    if text.chars().count() <= MESSAGE_WIDTH {
+        return text.into();
+    }
+    let items = Vec::from_iter(text.split(", "));
+    let mut shown = Vec::new();
+    for run in items.chunk_by(|first, second| first == second) {
+        if run.len() >= LONG_RUN {
+            shown.push(format!("{} × {}", run[0], run.len()));
+        } else {
+            shown.push(run.join(", "));
+        }
+    }
+    shown.join(", ")
+}
+
 fn start_of_line(line: &str) -> String {
     let mut letters = line.chars();
     let mut shown = String::new();

@@ -1,9 +1,11 @@
 //! A value from one of proptest's strategies.
 
-use proptest::strategy::{Strategy, ValueTree};
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use std::any::type_name;
 
-use super::leave::{SHRUNK, assume, refuse};
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::{Config, RngAlgorithm, TestCaseError, TestRng, TestRunner};
+
+use super::leave::{ANOTHER_VALUE, SHRUNK, assume, refuse};
 use super::running;
 use crate::input::{Draw, Pick, Random};
 
@@ -18,18 +20,32 @@ pub fn draw<S: Strategy>(position: usize, strategy: S) -> S::Value {
     };
     for &is_simpler in &draw.moves {
         let has_moved = if is_simpler { tree.simplify() } else { tree.complicate() };
-        if !has_moved {
-            assume(draw.check.is_none());
+        if !has_moved && draw.check.is_some() {
+            refuse_another_value(name);
+        } else if !has_moved {
             refuse(SHRUNK, &format!("`{name}` cannot be shrunk so"));
         }
     }
     let value = tree.current();
     let text = format!("{value:?}");
     let check = checksum(&text);
-    // A strategy that uses the row's values, or has been edited, may give another value.
-    assume(draw.check.is_none_or(|held| held == check));
+    if draw.check.is_some_and(|held| held != check) {
+        refuse_another_value(name);
+    }
     running.show(position, text, &Pick::Draw(Draw { check: Some(check), ..draw.clone() }));
     value
+}
+
+/// A strategy that uses the row's values, or has been edited, may not give the value that is held.
+fn refuse_another_value(name: &str) -> ! {
+    let why = format!("the strategy of `{name}` no longer gives its input, so nothing was tested");
+    refuse(ANOTHER_VALUE, &why)
+}
+
+/// Skips the input if `error` is what `prop_assume!` returns.
+pub(super) fn skip_if_rejected<E>(error: &str) {
+    // `E` may borrow, and so has no `TypeId`.
+    assume(type_name::<E>() != type_name::<TestCaseError>() || !error.starts_with("Reject("));
 }
 
 fn runner(seed: u32) -> TestRunner {
@@ -38,11 +54,15 @@ fn runner(seed: u32) -> TestRunner {
     TestRunner::new_with_rng(Config::default(), TestRng::from_seed(RngAlgorithm::XorShift, &bytes))
 }
 
-/// The order of the bytes does not count, since a hash map prints in another in each process.
+/// The order of the words does not count, since a hash map prints in another in each process.
 fn checksum(text: &str) -> u16 {
     let mut sum = 0u16;
-    for byte in text.bytes() {
-        sum = sum.wrapping_add(Random::new(byte.into()).word() as u16);
+    for word in text.split([' ', ',', '{', '}']) {
+        let mut hash = Random::new(0);
+        for byte in word.bytes() {
+            hash.stir(byte.into());
+        }
+        sum = sum.wrapping_add(hash.word() as u16);
     }
     sum
 }

@@ -23,8 +23,8 @@ pub use checks::{
 };
 #[cfg(feature = "proptest")]
 pub use draw::draw;
-pub(crate) use leave::SHRUNK;
 pub use leave::assume;
+pub(crate) use leave::{ANOTHER_VALUE, SHRUNK, is_refusal};
 use panics::Panic;
 pub(crate) use panics::silence_this_thread;
 pub use parts::{Parts, collect, collect_flags, copy_row, steps};
@@ -35,6 +35,9 @@ pub use wrapped::Inside;
 
 /// The message of a further row that has asked for its `row_name()`.
 pub(crate) const NAMED: &str = "only a case has a row name while exploring";
+
+/// The text of a drawn value, if the row failed before its strategy gave one.
+pub(crate) const NOT_DRAWN: &str = "(not drawn)";
 
 /// How the panic begins when a snapshot of insta's is missing or differs.
 pub(crate) const INSTA_FAILURE: &str = "snapshot assertion for";
@@ -55,6 +58,11 @@ fn with_input(suite: &'static Suite, row: &[ValueId], picks: Vec<Pick>) -> Outco
     let mut outcome = call(suite, row, &entered);
     if let Outcome::Fail(failure) = &mut outcome {
         failure.input = std::mem::take(&mut entered.running().input());
+        for (given, parameter) in failure.input.iter_mut().zip(suite.inputs) {
+            if parameter.sequence.is_none() && given.text == given.code {
+                given.text = NOT_DRAWN.into();
+            }
+        }
     }
     outcome
 }

@@ -42,10 +42,11 @@ impl<T> Returned<T> {
 impl<T, E: Debug> Returned<Result<T, E>> {
     /// `Ok` for a pass, or else what to show.
     pub fn verdict(self) -> Result<(), String> {
-        match &self.value {
-            Err(error) => Err(format!("{error:?}")),
-            Ok(_) => AnyResult::verdict(self),
-        }
+        let Err(error) = &self.value else { return AnyResult::verdict(self) };
+        let text = format!("{error:?}");
+        #[cfg(feature = "proptest")]
+        super::draw::skip_if_rejected::<E>(&text);
+        Err(text)
     }
 }
 

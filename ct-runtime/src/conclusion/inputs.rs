@@ -11,6 +11,7 @@ use ct_core::{
 };
 use ct_driver::{Driver, Findings, Job, Record, RunLog, System, TimeLimits};
 
+use super::holding::Holding;
 use super::progress::Progress;
 use super::shrink::Shrinker;
 use super::system::{Function, Stopped};
@@ -23,6 +24,10 @@ const MAX_HELD: usize = 12;
 /// Shrinking ends where no one step helps, and that depends on where it began. So it also begins from
 /// the inputs of so many other cases.
 const OTHER_INPUTS: usize = 2;
+
+/// A drawn value may be tried so many times as often as a row may be rerun. proptest has the same
+/// ratio to its cases.
+const MOVES_PER_RERUN: usize = 4;
 
 /// While a hang is shrunk, a try that takes this long has hung too, unless the test is slow. Hundreds
 /// of them could not each wait for the real limit, which the result is then run with.
@@ -160,8 +165,15 @@ impl<'a> Inquiry<'a> {
             limit_of_a_try = limit_of_a_try.min(brief);
         }
         let runs = &mut self.results.shrinks;
-        let mut shrinker =
-            Shrinker { suite, row, failure, limit: limit_of_a_try, deadline: self.deadline, runs };
+        let mut shrinker = Shrinker {
+            suite,
+            row,
+            failure,
+            limit: limit_of_a_try,
+            deadline: self.deadline,
+            most_moves: self.options.reruns.saturating_mul(MOVES_PER_RERUN),
+            runs,
+        };
         let Some(input) = shrinker.shrink() else { return Ok(None) };
 
         let job = Job { row: row.clone(), run: Run::Rerun, limit };
@@ -181,12 +193,15 @@ impl<'a> Inquiry<'a> {
         if function.model.factors.is_empty() {
             options.level = options.level.min(Level::Check);
         }
-        let mut driver = Driver::new(&function, self.limits, log);
+        let holding = Holding::new(function);
+        let mut driver = Driver::new(&holding, self.limits, log);
         driver.observe(Progress::new(function.suite.name()));
         let mut diagnosis = driver.narrow(function.model, options)?.diagnosis().clone();
         // Other failures have not had their input shrunk.
         diagnosis.causes.retain(|cause| cause.failures().any(|own| own.is_like(&failure)));
-        Ok(Held { log: driver.finish(), diagnosis: Some(diagnosis) })
+        let mut log = driver.finish();
+        holding.keep_what_ran(&mut log, &mut diagnosis);
+        Ok(Held { log, diagnosis: Some(diagnosis) })
     }
 
     /// A few cases that the causes of `held` explain, and that failed on other inputs than `failure`.

@@ -1,6 +1,7 @@
 //! The end of one function's run: narrowing its failures, exploring, and publishing the report.
 
 mod ending;
+mod holding;
 mod inputs;
 mod progress;
 mod publish;

@@ -5,19 +5,16 @@
 
 use std::time::{Duration, Instant};
 
-use ct_core::{Failure, Kind, Outcome, Row, ddmin};
+use ct_core::{Failure, Outcome, Row, ddmin};
 use ct_driver::test_binary::{Call, Request};
 
-use crate::body::SHRUNK;
+use crate::body::{NOT_DRAWN, SHRUNK, is_refusal};
 use crate::child;
 use crate::input::{self, Draw, Pick};
 use crate::suite::Suite;
 
 /// How many tries of a drawn value share a child. All but the first count on those before passing.
 const TRIES_AT_ONCE: usize = 8;
-
-/// The most tries of one drawn value. proptest stops at 1,024.
-const MAX_MOVES: usize = 4_096;
 
 /// Why shrinking ends before it is done. What it has by then still fails.
 pub(super) struct GaveUp;
@@ -39,6 +36,8 @@ pub(super) struct Shrinker<'a> {
     /// How long one try may take.
     pub(super) limit: Duration,
     pub(super) deadline: Instant,
+    /// The most tries of one drawn value.
+    pub(super) most_moves: usize,
     pub(super) runs: &'a mut usize,
 }
 
@@ -110,9 +109,12 @@ impl Shrinker<'_> {
     /// some way back after a pass.
     fn shrink_draw(&mut self, picks: &mut [Pick], position: usize) -> Result<(), GaveUp> {
         let Pick::Draw(mut draw) = picks[position].clone() else { return Ok(()) };
+        if self.failure.input[position].text == NOT_DRAWN {
+            return Ok(());
+        }
         let at_once = if self.suite.settings.isolate { 1 } else { TRIES_AT_ONCE };
         draw.moves.push(true);
-        while draw.moves.len() <= MAX_MOVES {
+        while draw.moves.len() <= self.most_moves {
             let mut inputs = Vec::new();
             for passes in 0..at_once {
                 let moves = [&draw.moves[..], &vec![false; passes]].concat();
@@ -157,9 +159,7 @@ impl Shrinker<'_> {
         let last =
             match answer.aftermath.as_ref().or(answer.outcomes.last()).and_then(Outcome::failure) {
                 Some(failure) if failure.is_like(self.failure) => Try::FailsAlike,
-                Some(failure) if failure.kind == Kind::Error && failure.signature == SHRUNK => {
-                    Try::Impossible
-                }
+                Some(failure) if is_refusal(failure, SHRUNK) => Try::Impossible,
                 _ => Try::Differs,
             };
         Ok((answer.outcomes.len() - 1, last))

@@ -12,6 +12,9 @@ use crate::suite::{Input, Suite};
 pub(crate) use pick::{Draw, Pick};
 pub(crate) use random::Random;
 
+/// A known bug may need an input as rare as those that exploring finds. Its case ends at the first.
+const INPUTS_FOR_A_KNOWN_BUG: usize = 1_000;
+
 /// How many inputs a case is run with.
 pub(crate) fn count(suite: &Suite) -> usize {
     let of_parameter = |input: &Input| match &input.sequence {
@@ -21,13 +24,19 @@ pub(crate) fn count(suite: &Suite) -> usize {
     suite.inputs.iter().map(of_parameter).max().unwrap_or(1)
 }
 
+/// How many `row` is run with.
+fn count_for(suite: &Suite, row: &[ValueId]) -> usize {
+    let is_known = suite.cases.iter().any(|case| case.known.is_some() && case.row == row);
+    if is_known { count(suite).max(INPUTS_FOR_A_KNOWN_BUG) } else { count(suite) }
+}
+
 /// Those of `row`, which the seed and the row fix. They have every covering sequence.
 pub(crate) fn of_row(suite: &Suite, row: &[ValueId]) -> Vec<Vec<Pick>> {
     let random = &mut Random::new(suite.settings.seed);
     for &value in row {
         random.stir(value.into());
     }
-    let mut inputs = vec![Vec::new(); count(suite)];
+    let mut inputs = vec![Vec::new(); count_for(suite, row)];
     for (position, input) in suite.inputs.iter().enumerate() {
         // Two sequences meet otherwise in each row.
         let offset = if position == 0 { 0 } else { random.below(inputs.len()) };

@@ -2,12 +2,17 @@
 //!
 //! A sequence's code is its steps, as in `[Op::Push, Op::Pop]`. A draw's is `draw(seed.check.moves)`.
 
+use std::iter::repeat_n;
+
 use super::random::Random;
 use crate::suite::{Input, Sequence};
 
 /// How many moves go into one digit of a code, and the base that this makes.
 const MOVES_PER_DIGIT: usize = 5;
 const BASE: u32 = 1 << MOVES_PER_DIGIT;
+
+/// A digit that comes at least so often in a row is written once, as in `v_40_`.
+const FOLDED_RUN: usize = 5;
 
 #[derive(Clone)]
 pub(crate) enum Pick {
@@ -75,7 +80,7 @@ impl Draw {
             let digit = moves.iter().rev().fold(0, |digit, &bit| digit * 2 + u32::from(bit));
             digits.extend(char::from_digit(digit, BASE));
         }
-        format!("draw({:x}.{check}.{digits})", self.seed)
+        format!("draw({:x}.{check}.{})", self.seed, fold_runs(&digits))
     }
 
     fn take(text: &mut &str) -> Option<Draw> {
@@ -83,7 +88,7 @@ impl Draw {
         let (seed, inside) = inside.split_once('.')?;
         let (check, digits) = inside.split_once('.')?;
         let mut moves = Vec::new();
-        for digit in digits.chars() {
+        for digit in unfold_runs(digits)?.chars() {
             let digit = digit.to_digit(BASE)?;
             moves.extend((0..MOVES_PER_DIGIT).map(|bit| digit >> bit & 1 == 1));
         }
@@ -93,4 +98,30 @@ impl Draw {
         *text = rest;
         Some(Draw { seed: u32::from_str_radix(seed, 16).ok()?, moves, check })
     }
+}
+
+fn fold_runs(digits: &str) -> String {
+    let mut folded = String::new();
+    for run in digits.as_bytes().chunk_by(u8::eq).flat_map(|run| run.chunks(u16::MAX.into())) {
+        let digit = char::from(run[0]);
+        if run.len() >= FOLDED_RUN {
+            folded += &format!("{digit}_{}_", run.len());
+        } else {
+            folded.extend(repeat_n(digit, run.len()));
+        }
+    }
+    folded
+}
+
+fn unfold_runs(folded: &str) -> Option<String> {
+    let mut digits = String::new();
+    let mut parts = folded.split('_');
+    while let Some(plain) = parts.next() {
+        digits += plain;
+        if let Some(length) = parts.next() {
+            let digit = digits.pop()?;
+            digits.extend(repeat_n(digit, length.parse::<u16>().ok()?.into()));
+        }
+    }
+    Some(digits)
 }

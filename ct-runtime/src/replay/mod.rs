@@ -109,9 +109,6 @@ fn judge(run: &CaseRun, suite: &Suite) -> Result<(), String> {
             Err(format!("the row in CT_ROW failed: {}\n{}", failure.message, run.row_lines(suite)))
         }
         Outcome::Fail(failure) => Err(format!("the row in CT_ROW failed: {}", failure.message)),
-        Outcome::Unresolved if has_draws => {
-            Err("the row in CT_ROW was skipped, or a strategy no longer gives its input, so nothing was tested".into())
-        }
         Outcome::Unresolved => Err("the row in CT_ROW was skipped, so nothing was tested".into()),
     }
 }
