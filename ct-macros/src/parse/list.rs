@@ -80,7 +80,7 @@ impl List {
             return values(bracketed(input)?).map(List::Values);
         }
         let expected = "expected a list such as `[1, 2]`, a range such as `0..=3`, `flags[..]`, \
-                        or a value with `each![..]` in it";
+                        a value with `each![..]` in it, `draw(..)`, `sequence[..]` or `permutation[..]`";
         let expression: Expr = input.parse().map_err(|_| error::at(whole, expected))?;
         match bare(&expression) {
             Expr::Range(range) => range_values(range).map(List::Values),

@@ -45,6 +45,11 @@ impl Plan {
         let Inputs { factors, arguments } = inputs;
         let name = &function.signature.ident;
         check::all_is_reachable(args, &factors, name)?;
+        if args.settings.draws.is_some()
+            && factors.inputs.iter().all(|input| input.sequence.is_some())
+        {
+            return Err(error::at(name, "`draws(..)` needs a parameter that is `draw(..)`"));
+        }
         let model::Built { mut model, assumptions } = model::build(args, &factors)?;
 
         let seed = args.seed.wrapping_add(number_from_env("CT_SEED", name)?.unwrap_or(0));

@@ -22,8 +22,11 @@ use crate::results::{Held, Results};
 const MAX_HELD: usize = 12;
 
 /// Shrinking ends where no one step helps, and that depends on where it began. So it also begins from
-/// the inputs of so many other cases.
+/// so many other failing inputs.
 const OTHER_INPUTS: usize = 2;
+
+/// If those end at different inputs, a smaller one may be left, and it begins from up to so many.
+const MAX_OTHER_INPUTS: usize = 8;
 
 /// A drawn value may be tried so many times as often as a row may be rerun. proptest has the same
 /// ratio to its cases.
@@ -132,15 +135,10 @@ impl<'a> Inquiry<'a> {
         // If it does not fail again, narrowing will say so.
         let mut least = self.shrunk(&origin.row, failure)?.unwrap_or_else(|| origin.clone());
         let mut held = self.narrow(vec![least.clone()].into())?;
-        let mut starts = self.other_inputs(&held, failure);
-        for row in self.other_rows(&held, &origin.row) {
-            starts.push((row, failure.clone()));
-        }
-        for (row, start) in starts {
-            let Some(other) = self.shrunk(&row, &start)?.filter(|other| size(other) < size(&least))
-            else {
+        for other in self.other_ends(&held, origin, &least)? {
+            if size(&other) >= size(&least) {
                 continue;
-            };
+            }
             least = other;
             let earlier = std::mem::replace(&mut held, self.narrow(vec![least.clone()].into())?);
             if causes(&held).iter().any(|cause| cause.explains(&origin.row, failure)) {
@@ -151,6 +149,29 @@ impl<'a> Inquiry<'a> {
         }
         self.results.held.push(held);
         Ok(())
+    }
+
+    /// Where shrinking ends from other starts than `origin`, from which it ended at `first_end`. The
+    /// smallest comes first.
+    fn other_ends(
+        &mut self,
+        held: &Held,
+        origin: &Record,
+        first_end: &Record,
+    ) -> Result<Vec<Record>, Stopped> {
+        let failure = origin.outcome.failure().expect("it has failed");
+        let mut ends = Vec::new();
+        for (number, (row, start)) in self.other_inputs(held, failure).into_iter().enumerate() {
+            if number >= OTHER_INPUTS && ends.iter().all(|end| texts(end) == texts(first_end)) {
+                break;
+            }
+            ends.extend(self.shrunk(&row, &start)?);
+        }
+        for row in self.other_rows(held, &origin.row) {
+            ends.extend(self.shrunk(&row, failure)?);
+        }
+        ends.sort_by_key(size);
+        Ok(ends)
     }
 
     /// The run of `row` with the least input on which it fails as `failure` did.
@@ -204,19 +225,20 @@ impl<'a> Inquiry<'a> {
         Ok(Held { log, diagnosis: Some(diagnosis) })
     }
 
-    /// A few cases that the causes of `held` explain, and that failed on other inputs than `failure`.
+    /// A few runs that the causes of `held` explain, and that failed on other inputs than `failure`.
     fn other_inputs(&self, held: &Held, failure: &Failure) -> Vec<(Row, Failure)> {
+        let mut records = Vec::from_iter(self.log.records());
+        records.sort_by_key(|record| (!record.is_case(), &record.row));
         let mut others = Vec::new();
-        for case in self.log.cases() {
-            if let Some(own) = case.outcome.failure()
+        for record in records {
+            if let Some(own) = record.outcome.failure()
                 && own.input != failure.input
-                && causes(held).iter().any(|cause| cause.explains(&case.row, own))
+                && causes(held).iter().any(|cause| cause.explains(&record.row, own))
             {
-                others.push((case.row.clone(), own.clone()));
+                others.push((record.row.clone(), own.clone()));
             }
         }
-        others.sort_by(|(first, _), (second, _)| first.cmp(second));
-        others.truncate(OTHER_INPUTS);
+        others.truncate(MAX_OTHER_INPUTS);
         others
     }
 
@@ -245,8 +267,13 @@ fn causes(held: &Held) -> &[Cause] {
     held.diagnosis.as_ref().map_or(&[], |diagnosis| &diagnosis.causes)
 }
 
-/// How much there is to read of the input of `record`.
-fn size(record: &Record) -> usize {
+/// The input of `record`, as a report has it.
+fn texts(record: &Record) -> Vec<&str> {
     let input = record.outcome.failure().map_or(&[][..], |failure| &failure.input);
-    input.iter().map(|given| given.text.len()).sum()
+    input.iter().map(|given| given.text.as_str()).collect()
+}
+
+/// How much there is to read of it.
+fn size(record: &Record) -> usize {
+    texts(record).concat().len()
 }
