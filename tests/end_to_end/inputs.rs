@@ -36,6 +36,7 @@ fn the_input_is_shrunk_and_the_row_narrowed() {
             ("option_and_input", json!([[{"radius": ["0"]}, {"items": "[50]", "n": "0"}]])),
             ("smaller_elsewhere", json!([[{"cap": ["1"]}, {"len": "2"}], [{}, {"len": "65"}]])),
             ("strategy_of_the_row", json!([[{"cap": ["1000"]}, {"len": "3"}]])),
+            ("at_every_cap", json!([[{"strict": ["true"]}, {"len": "3"}]])),
             ("empty_strategy", json!([[{"cap": ["0"]}, {"len": "(not drawn)"}]])),
             ("crashes", json!([[{"unchecked": ["true"]}, {"n": "100"}]])),
             ("hangs", json!([[{"patient": ["true"]}, {"n": "3"}]])),
@@ -52,6 +53,7 @@ fn the_input_is_shrunk_and_the_row_narrowed() {
             ran.says("fails when   radius = 0\n  with         items = [50], n = 0")
                 .says("fails with   ops = [Op::Push, Op::Clear, Op::Pop]")
                 .says("drop_root is before bind")
+                .says("fails when   cap ≥ 4\n")
                 .says("bytes = [0, 0 × 198, 50]")
                 .says("cap = 1000\n  with         len = 3\n  panic")
                 .never_says("rejects: ")

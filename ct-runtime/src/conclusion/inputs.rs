@@ -4,6 +4,7 @@
 //! another row or another start gives a smaller input, both are done again from there. A failure that no
 //! cause accounts for needs another input, and is taken up in its turn.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use ct_core::{
@@ -12,6 +13,7 @@ use ct_core::{
 use ct_driver::{Driver, Findings, Job, Record, RunLog, System, TimeLimits};
 
 use super::holding::Holding;
+use super::joining::joined;
 use super::progress::Progress;
 use super::shrink::Shrinker;
 use super::system::{Function, Stopped};
@@ -20,6 +22,9 @@ use crate::results::{Held, Results};
 
 /// The most inputs that are held. A report shows fewer.
 const MAX_HELD: usize = 12;
+
+/// The most narrowings. One input may need many, if a strategy uses the row's values.
+const MAX_NARROWINGS: usize = 64;
 
 /// Shrinking ends where no one step helps, and that depends on where it began. So it also begins from
 /// so many other failing inputs.
@@ -75,7 +80,7 @@ impl<'a> Inquiry<'a> {
         let may_run = self.options.level != Level::Off && self.options.reruns > 0;
         let mut diagnosis = self.diagnosis();
         while may_run && let Some(origin) = self.next_origin(&diagnosis) {
-            if self.results.held.len() >= MAX_HELD || Instant::now() >= self.deadline {
+            if self.has_held_enough() || Instant::now() >= self.deadline {
                 diagnosis.stopped = true;
                 break;
             }
@@ -83,6 +88,12 @@ impl<'a> Inquiry<'a> {
             diagnosis = self.diagnosis();
         }
         Ok(Findings::of_level(diagnosis, self.options.level))
+    }
+
+    fn has_held_enough(&self) -> bool {
+        let held = &self.results.held;
+        let inputs = BTreeSet::from_iter(held.iter().map(|held| texts(&held.log.records()[0])));
+        inputs.len() >= MAX_HELD || held.len() >= MAX_NARROWINGS
     }
 
     fn diagnosis(&self) -> Diagnosis {
@@ -100,6 +111,7 @@ impl<'a> Inquiry<'a> {
         }
         let mut diagnosis = Diagnosis::across_inputs(&runs, &diagnoses);
         diagnosis.reruns += self.results.shrinks;
+        diagnosis.causes = joined(self.function.model, self.log, diagnosis.causes);
         diagnosis
     }
 

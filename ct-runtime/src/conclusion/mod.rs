@@ -3,6 +3,7 @@
 mod ending;
 mod holding;
 mod inputs;
+mod joining;
 mod progress;
 mod publish;
 mod shrink;
