@@ -118,12 +118,12 @@ impl<'a> Inquiry<'a> {
     /// A failure without a cause that has not been taken up.
     fn next_origin(&self, diagnosis: &Diagnosis) -> Option<Record> {
         let is_like = |record: &Record, row: &Row, failure: &Failure| {
-            record.row == *row && record.outcome.failure().is_some_and(|own| own.is_like(failure))
+            record.row == *row && fails_like(&record.outcome, failure)
         };
         let was_taken_up = |row: &Row, failure: &Failure| {
             self.results.held.iter().any(|held| {
                 let [first, ..] = held.log.records() else { return false };
-                is_like(first, &first.row, failure)
+                fails_like(&first.outcome, failure)
                     && held.log.records().iter().any(|record| is_like(record, row, failure))
             })
         };
@@ -211,7 +211,7 @@ impl<'a> Inquiry<'a> {
 
         let job = Job { row: row.clone(), run: Run::Rerun, limit };
         let outcome = Function { input: &input, ..self.function }.run(&job)?.outcome;
-        if !outcome.failure().is_some_and(|own| own.is_like(failure)) {
+        if !fails_like(&outcome, failure) {
             self.results.shrinks += 1;
             return Ok(None);
         }
@@ -273,6 +273,10 @@ impl<'a> Inquiry<'a> {
         rows.dedup();
         rows
     }
+}
+
+fn fails_like(outcome: &Outcome, failure: &Failure) -> bool {
+    outcome.failure().is_some_and(|own| own.is_like(failure))
 }
 
 fn causes(held: &Held) -> &[Cause] {
