@@ -3,6 +3,7 @@
 mod cargo;
 mod cli;
 mod commands;
+mod costly;
 mod exit;
 mod formats;
 mod history;
@@ -12,9 +13,9 @@ mod output;
 mod signature;
 mod stable_hash;
 mod statistics;
+mod stream;
 mod trace;
 
-use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -22,22 +23,19 @@ use anyhow::Result;
 use cli::Command;
 use commands::{analyze, features, generate, minimize, run, suspects};
 use exit::Exit;
-use output::publish;
 
 fn main() -> ExitCode {
     // In a build that is traced, cargo starts this program in the place of rustc.
     if let Some(status) = trace::wrap_rustc() {
         return status;
     }
-    let exit = match execute(cli::parse()) {
-        Ok(exit) => exit,
-        // A reader that has seen enough, such as `head`, is no error.
-        Err(error) if is_broken_pipe(&error) => Exit::NothingFailed,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            Exit::WrongInput
-        }
-    };
+    let ended = execute(cli::parse());
+    // All has been cleaned up by now.
+    ct_driver::process::end_if_interrupted();
+    let exit = ended.unwrap_or_else(|error| {
+        stream::say(&format!("error: {error:#}"));
+        Exit::WrongInput
+    });
     ExitCode::from(exit as u8)
 }
 
@@ -50,12 +48,8 @@ fn execute(command: Command) -> Result<Exit> {
         Command::Minimize(args) => minimize::run(&args),
         Command::Suspects(args) => suspects::run(&args),
         Command::Completions { shell } => {
-            publish::print_line(&cli::completions(shell))?;
+            stream::print_data(&cli::completions(shell))?;
             Ok(Exit::NothingFailed)
         }
     }
-}
-
-fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

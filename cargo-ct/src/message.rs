@@ -1,14 +1,15 @@
 //! Parts of the messages that any module may give the user.
 
 use std::fmt::Display;
-use std::io::Write;
+
+use crate::stream;
 
 /// The most characters of a user's line that are shown, which is a few lines of a terminal.
 const MAX_SHOWN: usize = 400;
 
 /// Prints something that the user should know, and that does not stop the command.
 pub(crate) fn warn(message: impl Display) {
-    let _ = writeln!(std::io::stderr(), "warning: {message}");
+    stream::say(&format!("warning: {message}"));
 }
 
 /// The end of a message about a name that is none of `known`.

@@ -1,49 +1,156 @@
-//! What stays the same in the error output of one bug.
+//! What a command's output says of its failure, and what stays the same in that for one bug.
 //!
 //! With the value `fast` in its row, `Error: bad size 17 in /tmp/a (fast)` has the signature
 //! `error bad size in`. So has the same complaint about another size, file or value.
 
-/// Words that mark the line which says what went wrong.
+/// How the words start that mark a line which says what went wrong.
 const ALARMS: [&str; 7] = ["error", "panic", "fatal", "assert", "exception", "fail", "abort"];
 
-/// The most words of that line that count. Later ones tend to be details that vary.
+/// What programs say after any error, or as the heading of all. The reason is on another line.
+const SUMMARIES: [&str; 16] = [
+    "exiting with failure",
+    "error exit delayed",
+    "is not recoverable",
+    "previous error",
+    "aborting due to",
+    "ld returned",
+    "linker command failed",
+    "] error ",
+    "build failed",
+    "build stopped",
+    "test failed, to rerun",
+    "test result: failed",
+    "failures:",
+    "= failures =",
+    "= errors =",
+    "failed (failures=",
+];
+
+/// The most words of a line that count. Later ones tend to be details that vary.
 const MAX_WORDS: usize = 8;
 
-/// The index of the line that says most about a failure: the first alarming one, or else the last
-/// that is not blank.
-pub(crate) fn key_line(output: &str) -> Option<usize> {
-    let mut last = None;
-    for (index, line) in output.lines().enumerate() {
-        if is_alarming(line) {
-            return Some(index);
-        }
-        if !line.trim().is_empty() {
-            last = Some(index);
-        }
-    }
-    last
+/// How many lines a failure's message has: the error, and a little of what follows.
+const MESSAGE_LINES: usize = 8;
+
+/// How many lines before an error are shown if nothing follows it. It may only be their conclusion.
+const LINES_BEFORE: usize = 2;
+
+/// How much a line says about a failure. The later says more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    /// It is blank.
+    Nothing,
+    Summary,
+    Warning,
+    Plain,
+    /// It has an alarming word, but is indented like the source in a traceback.
+    QuotedAlarm,
+    Alarm,
 }
 
-/// The words of the key line, less those that vary: numbers, paths, settings and the row's `values`.
-pub(crate) fn of_text<'v>(output: &str, values: impl Iterator<Item = &'v str>) -> String {
-    let line = key_line(output).and_then(|index| output.lines().nth(index)).unwrap_or_default();
-    let row_words: Vec<String> = values.flat_map(str::split_whitespace).map(normalize).collect();
-    let mut words = Vec::new();
-    for written in line.split_whitespace() {
-        let word = normalize(written);
-        if !may_vary(written) && !word.is_empty() && !row_words.contains(&word) {
-            words.push(word);
-        }
-        if words.len() == MAX_WORDS {
-            break;
-        }
-    }
-    words.join(" ")
+/// One stream of output, with the line that says most about a failure.
+pub(crate) struct Complaint<'o> {
+    lines: Vec<&'o str>,
+    key: usize,
+    weight: Weight,
 }
 
+impl<'o> Complaint<'o> {
+    /// That line is the first alarming one, or else the last of those that say most.
+    pub(crate) fn new(output: &'o str) -> Self {
+        let mut complaint =
+            Complaint { lines: output.lines().collect(), key: 0, weight: Weight::Nothing };
+        for (at, line) in output.lines().enumerate() {
+            let weight = weigh(line);
+            let is_later_plain = weight == complaint.weight && weight <= Weight::Plain;
+            if weight > complaint.weight || is_later_plain {
+                complaint.key = at;
+                complaint.weight = weight;
+            }
+            if weight == Weight::Alarm {
+                break;
+            }
+        }
+        complaint
+    }
+
+    /// Those of a command's streams that tell why it failed.
+    pub(crate) fn of_streams(stdout: &'o str, stderr: &'o str) -> Vec<Self> {
+        let errors = Complaint::new(stderr);
+        let output = Complaint::new(stdout);
+        if errors.weight >= Weight::QuotedAlarm || errors.weight >= output.weight {
+            vec![errors]
+        } else if errors.weight == Weight::Plain {
+            // Either may be the reason, and the other just progress.
+            vec![errors, output]
+        } else {
+            vec![output]
+        }
+    }
+
+    /// The words of the key line, less those that vary: numbers, paths, settings and the row's `values`.
+    pub(crate) fn signature<'v>(&self, values: impl Iterator<Item = &'v str>) -> String {
+        let line = self.lines.get(self.key).copied().unwrap_or_default();
+        let row_words: Vec<String> =
+            values.flat_map(str::split_whitespace).map(normalize).collect();
+        let mut words = Vec::new();
+        for written in line.split_whitespace() {
+            let word = normalize(written);
+            if !may_vary(written) && !word.is_empty() && !row_words.contains(&word) {
+                words.push(word);
+            }
+            if words.len() == MAX_WORDS {
+                break;
+            }
+        }
+        words.join(" ")
+    }
+
+    /// The lines that are worth showing.
+    pub(crate) fn excerpt(&self) -> &[&'o str] {
+        let is_last = self.lines.iter().skip(self.key + 1).all(|line| line.trim().is_empty());
+        let start = if is_last { self.key.saturating_sub(LINES_BEFORE) } else { self.key };
+        &self.lines[start..self.lines.len().min(start + MESSAGE_LINES)]
+    }
+}
+
+fn weigh(line: &str) -> Weight {
+    let lower = line.to_lowercase();
+    if line.trim().is_empty() {
+        Weight::Nothing
+    } else if SUMMARIES.iter().any(|summary| lower.contains(summary)) {
+        Weight::Summary
+    } else if lower.contains("warning:") {
+        Weight::Warning
+    } else if !is_alarming(line) {
+        Weight::Plain
+    } else if line.starts_with([' ', '\t', '>']) {
+        Weight::QuotedAlarm
+    } else {
+        Weight::Alarm
+    }
+}
+
+/// Whether `line` has an alarming word, other than in a name such as `thiserror` or in `0 failed`.
 fn is_alarming(line: &str) -> bool {
-    let line = line.to_lowercase();
-    ALARMS.iter().any(|alarm| line.contains(alarm))
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let words =
+        Vec::from_iter(line.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty()));
+    words.iter().enumerate().any(|(at, word)| {
+        let is_none = |before: &str| before == "0" || before.eq_ignore_ascii_case("no");
+        let is_denied = at > 0 && is_none(words[at - 1]);
+        is_alarm(word) && !is_denied
+    })
+}
+
+fn is_alarm(word: &str) -> bool {
+    // A colour's code ends in `m`, right before the word.
+    let uncolored = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let word = uncolored.strip_prefix('m').filter(|_| uncolored != word).unwrap_or(word);
+    let lower = word.to_lowercase();
+    ALARMS.iter().any(|alarm| lower.starts_with(alarm))
+        || word.ends_with("Error")
+        || word.ends_with("Exception")
 }
 
 /// Whether `word` looks like a number, a path, a setting or a quotation.

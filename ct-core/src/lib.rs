@@ -210,7 +210,7 @@
 //! # Optional parts
 //!
 //! The crate's `classics` feature adds the published narrowing methods to [`Strategy`], to compare
-//! the default one with.
+//! the default one with. Its `costly` feature adds `Generator::fewest_settings`.
 
 // Most users run this crate unoptimised, inside a procedural macro or a test. There, each step of
 // an iterator, each index into a `Vec` and each small function is a call, while a slice pattern and
@@ -230,6 +230,7 @@ mod sorting;
 // From the bottom up: each of these uses only those before it.
 mod model;
 
+pub mod arithmetic;
 mod diagnosis;
 mod solve;
 mod tuples;

@@ -13,7 +13,7 @@ pub struct Record {
     pub outcome: Outcome,
     /// Why it was run.
     pub run: Run,
-    /// How long it took. A results table does not say.
+    /// How long it took, if that is known.
     pub elapsed: Option<Duration>,
 }
 
@@ -47,6 +47,15 @@ impl RunLog {
     /// The runs that were planned.
     pub fn cases(&self) -> impl Iterator<Item = &Record> {
         self.0.iter().filter(|record| record.is_case())
+    }
+
+    /// The cases in the order of their rows, and then the other runs. So neither history, nor shards,
+    /// nor the order in which threads happened to finish changes what narrowing asks for.
+    pub fn in_steady_order(&self) -> Vec<&Record> {
+        let mut records: Vec<&Record> = self.cases().collect();
+        records.sort_by_key(|&case| &case.row);
+        records.extend(self.0.iter().filter(|record| !record.is_case()));
+        records
     }
 
     /// The runs for which there was time to spare.

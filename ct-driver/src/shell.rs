@@ -19,12 +19,66 @@ pub fn with_variables(variables: &[(&str, &str)], command: &str) -> String {
     LOCAL.with_variables(variables, command)
 }
 
+/// A command that first makes an empty folder, and has its path in the variable `folder`. Each of its
+/// `words` is in pieces, between which that path stands.
+#[cfg(feature = "commands")]
+pub fn in_new_folder(folder: &str, variables: &[(&str, &str)], words: &[Vec<String>]) -> String {
+    LOCAL.in_new_folder(folder, variables, words)
+}
+
 impl Shell {
+    #[cfg(feature = "commands")]
+    fn in_new_folder(
+        self,
+        folder: &str,
+        variables: &[(&str, &str)],
+        words: &[Vec<String>],
+    ) -> String {
+        let written = words.iter().map(|pieces| self.joined_by_variable(pieces, folder));
+        let command = self.with_variables(variables, &self.call(written.collect()));
+        match self {
+            Shell::PowerShell => {
+                format!("$env:{folder}=mkdir (Join-Path $env:TEMP (New-Guid)); {command}")
+            }
+            // A variable that is set for a command is not yet set for its arguments.
+            Shell::Posix if words.iter().any(|pieces| pieces.len() > 1) => {
+                format!("(export {folder}=\"$(mktemp -d)\"; {command})")
+            }
+            Shell::Posix => format!("{folder}=$(mktemp -d) {command}"),
+        }
+    }
+
+    /// One argument of `pieces`, with the value of the variable `name` between them.
+    #[cfg(feature = "commands")]
+    fn joined_by_variable(self, pieces: &[String], name: &str) -> String {
+        match (self, pieces) {
+            (_, [whole]) => self.word(whole),
+            (Shell::Posix, _) => {
+                let word = |piece: &String| {
+                    if piece.is_empty() { String::new() } else { self.word(piece) }
+                };
+                Vec::from_iter(pieces.iter().map(word)).join(&format!("\"${name}\""))
+            }
+            (Shell::PowerShell, _) => {
+                let quoted = Vec::from_iter(pieces.iter().map(|piece| self.quoted(piece)));
+                format!("({})", quoted.join(&format!("+$env:{name}+")))
+            }
+        }
+    }
+
     fn command_line(self, words: &mut dyn Iterator<Item = String>) -> String {
-        let words: Vec<String> = words.map(|word| self.word(&word)).collect();
+        self.call(words.map(|word| self.word(&word)).collect())
+    }
+
+    /// The command of these words, which are quoted as they need to be.
+    fn call(self, words: Vec<String>) -> String {
         let line = words.join(" ");
         // To PowerShell, a line that starts with a quote is a string, unless it is called.
-        if self == Shell::PowerShell && line.starts_with('\'') { format!("& {line}") } else { line }
+        if self == Shell::PowerShell && line.starts_with(['\'', '(']) {
+            format!("& {line}")
+        } else {
+            line
+        }
     }
 
     /// `text` as one argument, in quotes only if the shell would not leave it alone.
@@ -49,6 +103,8 @@ impl Shell {
         for letter in text.chars() {
             match (self, letter) {
                 (Shell::Posix, '\'') => quoted += r"'\''",
+                // In one piece, GitHub Actions would take it for the start of a command.
+                (Shell::Posix, '[') if quoted.ends_with("##") => quoted += "''[",
                 // PowerShell takes typographic quotes for plain ones.
                 (Shell::PowerShell, '\'' | '‘' | '’' | '‚' | '‛') => {
                     quoted.extend([letter, letter])

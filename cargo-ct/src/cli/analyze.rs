@@ -6,6 +6,7 @@ use clap::Args;
 use ct_core::Level;
 
 use super::array::strength;
+use super::costly::CostlyArgs;
 use super::model::ModelArgs;
 use super::report::ReportArgs;
 
@@ -35,6 +36,8 @@ pub(crate) struct AnalyzeArgs {
     /// Tables with a column for each factor, `outcome` and perhaps `message`
     #[arg(required = true, help_heading = "Arguments")]
     pub(crate) results: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) costly: CostlyArgs,
     #[command(flatten)]
     pub(crate) report: ReportArgs,
 }

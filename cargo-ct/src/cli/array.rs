@@ -82,10 +82,10 @@ pub(crate) struct RowsArgs {
     #[arg(long, value_name = "ROWS")]
     pub(crate) extend: Option<PathBuf>,
     /// A larger array whose outcomes single out one faulty interaction
-    #[arg(long, conflicts_with = "detecting")]
+    #[arg(long, conflicts_with_all = ["detecting", "costly"])]
     pub(crate) locating: bool,
     /// A still larger one, whose outcomes also show when there are several
-    #[arg(long)]
+    #[arg(long, conflicts_with = "costly")]
     pub(crate) detecting: bool,
 }
 

@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::array::{ArrayArgs, RowsArgs};
+use super::costly::CostlyArgs;
 use super::model::ModelArgs;
 use crate::formats::table::Format;
 
@@ -21,4 +22,6 @@ pub(crate) struct GenerateArgs {
     pub(crate) array: ArrayArgs,
     #[command(flatten)]
     pub(crate) rows: RowsArgs,
+    #[command(flatten)]
+    pub(crate) costly: CostlyArgs,
 }

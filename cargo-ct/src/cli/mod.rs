@@ -4,6 +4,7 @@
 
 mod analyze;
 mod array;
+mod costly;
 mod explore;
 mod features;
 mod generate;

@@ -10,7 +10,7 @@ use crate::formats::model::Syntax;
 /// A model file.
 #[derive(Args)]
 pub(crate) struct ModelArgs {
-    /// A model file in PICT's format
+    /// A model file, as PICT or ACTS reads it
     pub(crate) model: PathBuf,
     #[command(flatten)]
     pub(crate) syntax: SyntaxArgs,

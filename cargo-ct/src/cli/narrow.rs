@@ -40,6 +40,7 @@ impl NarrowArgs {
     pub(crate) fn options(&self, seed: u64) -> Options {
         Options {
             trusts_new_rows: false,
+            costly: Vec::new(),
             level: self.narrow,
             flaky: self.flaky,
             reruns: self.reruns,

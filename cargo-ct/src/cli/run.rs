@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::array::{ArrayArgs, RowsArgs};
+use super::costly::CostlyArgs;
 use super::explore::ExploreArgs;
 use super::model::ModelArgs;
 use super::narrow::NarrowArgs;
@@ -35,15 +36,21 @@ pub(crate) struct RunArgs {
     #[arg(long = "rows", value_name = "FILE")]
     #[arg(conflicts_with_all = ["failing", "extend", "locating", "detecting"])]
     pub(crate) only_rows: Option<PathBuf>,
+    /// Take the runs in these tables as made, such as those of the shards, and go on from them
+    #[arg(long, value_name = "RESULTS", num_args = 1.., conflicts_with_all = ["resume", "shard"])]
+    pub(crate) known: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) model: ModelArgs,
-    /// The command. `{Name}` in an argument is a factor's value, as is the variable CT_VALUE_Name
+    /// The command. `{Name}` in an argument is a factor's value, as is the variable CT_VALUE_Name.
+    /// `{*Name}` is the value as any number of arguments. `{.dir}` and CT_DIR are an empty folder
     #[arg(last = true, required = true, help_heading = "Arguments")]
     pub(crate) command: Vec<String>,
     #[command(flatten)]
     pub(crate) array: ArrayArgs,
     #[command(flatten)]
     pub(crate) rows: RowsArgs,
+    #[command(flatten)]
+    pub(crate) costly: CostlyArgs,
     #[command(flatten)]
     pub(crate) explore: ExploreArgs,
     #[command(flatten)]

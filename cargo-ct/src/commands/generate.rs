@@ -3,77 +3,95 @@
 use std::path::Path;
 
 use anyhow::Result;
-use ct_core::{Array, Choice, Coverage, Generator, Model, Row, Schema};
+use ct_core::{Array, Condition, Generator, Model, Schema};
+use ct_driver::count;
 
 use crate::cli::{GenerateArgs, RowsArgs};
+use crate::costly::Costly;
 use crate::exit::Exit;
 use crate::formats::model::ModelFile;
 use crate::formats::table::{self, Format, Lookup, Table};
+use crate::formats::text_file;
 use crate::message::warn;
+use crate::stream;
 
 /// Prints the rows on standard output, and facts about them on standard error.
 pub(crate) fn run(args: &GenerateArgs) -> Result<Exit> {
     let syntax = args.model.syntax.options();
     let file = ModelFile::load(&args.model.model, &syntax, args.array.strength)?;
     let model = &file.model;
-    let array = array(&file, &args.rows, &args.array.generator())?;
-    eprintln!("{}", describe_size(model, &array));
+    let costly = args.costly.of(&file)?;
+    let array = array(&file, &args.rows, &costly, &args.array.generator())?;
+    let batches = costly.batches(array.rows.clone(), |row| row);
+    stream::say(&describe_size(model, &array));
+    if !costly.is_empty() {
+        stream::say(&format!("{} of the costly factors", count(batches.len(), "setting")));
+    }
 
-    let names: Vec<String> = model.factors.iter().map(|factor| factor.name.clone()).collect();
-    let cells = args.array.share(cells(&file, &array.rows, args.format));
-    table::print(args.format, &names, &cells)?;
-
+    let rows = args.array.share(batches).concat();
+    let lookup = Lookup::of_file(&file);
+    stream::print_data(&table::render(args.format, &lookup, &rows)?)?;
+    if args.format == Format::Tsv
+        && let Some(name) = lookup.names().find(|name| name.contains('\t'))
+    {
+        warn(format!("{name:?} has a tab in it, which is printed as a space"));
+    }
+    if rows.is_empty() {
+        warn("this shard is empty; use fewer shards");
+    }
     if args.statistics {
-        let covered = Coverage::measure(model, &array.rows, 0)?.covered;
+        let covered = file.coverage(&array.rows, 0)?.covered;
         let strength = model.strength.min(model.factors.len());
-        eprintln!("{covered} combinations of {strength} values are covered");
+        stream::say(&format!("{covered} combinations of {strength} values are covered"));
     }
     Ok(Exit::NothingFailed)
 }
 
-/// The array that `args` ask for.
-pub(crate) fn array(file: &ModelFile, args: &RowsArgs, generator: &Generator) -> Result<Array> {
+/// The array that `args` ask for, with rows of the spelled model.
+pub(crate) fn array(
+    file: &ModelFile,
+    args: &RowsArgs,
+    costly: &Costly,
+    generator: &Generator,
+) -> Result<Array> {
+    let given = match &args.extend {
+        Some(path) => read_partial_rows(file, path)?,
+        None if file.test_set.is_some() => {
+            let path = file.path.display();
+            warn(format!("the test set in {path} is not used; to keep it, give `--extend {path}`"));
+            Vec::new()
+        }
+        None => Vec::new(),
+    };
     let mut model = file.model.clone();
-    if let Some(path) = &args.extend {
-        model.included.extend(read_partial_rows(file, path)?);
+    model.included.extend(given.iter().map(|schema| file.aliases.fold_schema(schema)));
+    if !costly.is_empty() {
+        let settings = generator.fewest_settings(&model, &costly.factors)?;
+        model.constraints.push(Condition::contains_any(&settings));
     }
     let generator = Generator { purpose: args.purpose(), ..generator.clone() };
-    let array = generator.generate(&model)?;
+    let mut array = generator.generate(&model)?;
     if let Some(description) = ct_text::describe_inseparable(&model, &array.inseparable) {
         warn(description);
     }
+    let spelled = file.aliases.spell(&costly.grouped(array.rows), &given, &costly.factors);
+    // A given row may have another alias than its neighbours.
+    array.rows = costly.grouped(spelled);
     Ok(array)
 }
 
-/// The whole or partial rows of a table.
+/// The whole or partial rows of a table. The model's own file stands for the test set in it.
 fn read_partial_rows(file: &ModelFile, path: &Path) -> Result<Vec<Schema>> {
     let lookup = Lookup::of_file(file);
-    let table = Table::read(path, &lookup)?;
+    let table = match &file.test_set {
+        Some(text) if text_file::is_same(path, &file.path) => Table::parse(text, path, &lookup)?,
+        _ => Table::read(path, &lookup)?,
+    };
     let path = path.display();
     for heading in table.unused_headings() {
         warn(format!("the column `{heading}` of {path} is no factor's, and is left out"));
     }
     table.partial_rows()
-}
-
-/// The text of each value in `rows`.
-fn cells(file: &ModelFile, rows: &[Row], format: Format) -> Vec<Vec<String>> {
-    // A job hands its values straight to the system under test, which knows nothing of the mark.
-    let marks_invalid = format != Format::Github;
-    let mut lines = Vec::new();
-    for (row, names) in rows.iter().zip(file.spell(rows)) {
-        let mut cells = Vec::new();
-        for (factor, name) in names.into_iter().enumerate() {
-            let value = file.model.value(Choice { factor, value: row[factor] });
-            if value.invalid && marks_invalid {
-                cells.push(file.mark_invalid(name));
-            } else {
-                cells.push(name.to_owned());
-            }
-        }
-        lines.push(cells);
-    }
-    lines
 }
 
 /// The number of rows, between the fewest and the most that there could be.

@@ -1,4 +1,4 @@
-//! Reading a file that a person has saved, and keeping it from being overwritten.
+//! Reading a file that a person has saved, and writing one without overwriting that.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -34,17 +34,40 @@ fn read_start(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Whether the name of `path` ends in a point and `extension`, in any case.
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Makes the folder that a file at `path` needs.
+pub(super) fn create_folder_of(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)
+}
+
+/// Writes a whole file, and any folder that it needs.
+pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
+    match create_folder_of(path).and_then(|()| std::fs::write(path, contents)) {
+        // It may be standard output, whose reader has seen enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.with_context(|| format!("cannot write {}", path.display())),
+    }
+}
+
 /// Refuses to write `output` if it is one of `inputs`.
 pub(crate) fn check_distinct<'p>(
     output: Option<&Path>,
     inputs: impl IntoIterator<Item = &'p Path>,
 ) -> Result<()> {
-    // A file that does not exist yet is no input.
-    let Some(Ok(output)) = output.map(Path::canonicalize) else { return Ok(()) };
-    for input in inputs {
-        if input.canonicalize().is_ok_and(|input| input == output) {
-            bail!("{} is an input, and would be overwritten", output.display());
-        }
+    let Some(output) = output else { return Ok(()) };
+    if inputs.into_iter().any(|input| is_same(input, output)) {
+        bail!("{} is an input, and would be overwritten", output.display());
     }
     Ok(())
+}
+
+/// Whether two paths lead to one file that exists.
+pub(crate) fn is_same(first: &Path, second: &Path) -> bool {
+    first
+        .canonicalize()
+        .is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
 }

@@ -8,14 +8,10 @@ use ct_driver::{Report, Style};
 
 use crate::exit::Exit;
 use crate::message::warn;
+use crate::stream;
 
 /// GitHub drops a step's whole summary past 1 MiB, and a step may have several reports.
 const MAX_SUMMARY_CHARACTERS: usize = 50_000;
-
-/// Whether this is a job of GitHub Actions.
-pub(super) fn is_running() -> bool {
-    std::env::var_os("GITHUB_ACTIONS").is_some()
-}
 
 /// Annotates each entry of `report`, and adds it to the summary. Its files are named from `folder`.
 pub(super) fn publish(report: &Report, style: Style, exit: Exit, folder: &Path) {
@@ -34,7 +30,7 @@ pub(super) fn publish(report: &Report, style: Style, exit: Exit, folder: &Path) 
         commands = format!("::error::{}\n", as_message(&report.headline()));
     }
     // The runner reads both streams, and the other may be for JSON.
-    let _ = std::io::stderr().write_all(commands.as_bytes());
+    stream::say_commands(&commands);
 
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY") else { return };
     let summary = File::options().append(true).create(true).open(&path);
@@ -58,7 +54,7 @@ fn place_in(text: &str, folder: &Path) -> Option<(PathBuf, usize)> {
 }
 
 fn as_message(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    stream::defused(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }
 
 fn as_property(text: &str) -> String {

@@ -1,6 +1,6 @@
 //! Progress, on standard error: a bar on a terminal, and plain lines or log groups elsewhere.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::time::Duration;
 
 use anyhow::{Error, Result};
@@ -8,8 +8,8 @@ use ct_core::{Outcome, Run, ValueId};
 use ct_driver::{Job, Observer, Record};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::actions;
 use crate::message::printable;
+use crate::stream;
 
 /// How often the bar is drawn: enough to look alive during a long build.
 const TICK: Duration = Duration::from_millis(200);
@@ -44,7 +44,7 @@ impl<'a> Console<'a> {
         Console {
             system,
             bar,
-            has_groups: actions::is_running(),
+            has_groups: stream::is_on_actions(),
             planned_cases: 0,
             finished_cases: 0,
             finished_reruns: 0,
@@ -107,9 +107,9 @@ impl Observer<Error> for Console<'_> {
         }
         let line = self.line(record);
         if self.has_groups {
-            print_progress(&log_group(&line, output));
+            stream::say_commands(&log_group(&line, output));
         } else if self.bar.is_hidden() {
-            print_progress(&(line + "\n"));
+            stream::say(&line);
         } else if record.run != Run::Rerun && record.outcome != Outcome::Pass {
             self.bar.println(line);
         }
@@ -124,15 +124,9 @@ impl Drop for Console<'_> {
 }
 
 fn log_group(title: &str, output: &str) -> String {
-    let mut group = format!("::group::{title}\n");
+    let mut text = format!("{title}\n");
     for line in output.lines() {
-        // The margin keeps the output's own lines from being read as workflow commands.
-        group += &format!("| {}\n", printable(line));
+        text += &format!("| {}\n", printable(line));
     }
-    group + "::endgroup::\n"
-}
-
-/// Progress that nobody reads is no reason to stop the runs.
-fn print_progress(text: &str) {
-    let _ = std::io::stderr().write_all(text.as_bytes());
+    format!("::group::{}::endgroup::\n", stream::defused(&text))
 }

@@ -1,16 +1,18 @@
 //! Where reports go: to standard output, to the files that are asked for, and to GitHub Actions.
 
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ct_driver::{Report, RunLog, Style, Wording};
 
 use super::{actions, html, junit};
 use crate::cli::ReportArgs;
 use crate::exit::Exit;
+use crate::formats::model::ModelFile;
+use crate::formats::text_file;
 use crate::statistics::sample::Sample;
 use crate::statistics::tree::Tree;
+use crate::stream;
 
 /// Takes the reports of one command.
 pub(crate) struct Publisher<'a> {
@@ -18,6 +20,8 @@ pub(crate) struct Publisher<'a> {
     wording: Wording,
     /// What the paths in messages start from.
     source_folder: &'a Path,
+    /// Where the reports' model is from, if it is from a file.
+    model_file: Option<&'a ModelFile>,
     /// The page's body so far.
     sections: String,
     suites: Vec<junit::Suite>,
@@ -26,7 +30,19 @@ pub(crate) struct Publisher<'a> {
 impl<'a> Publisher<'a> {
     pub(crate) fn new(args: &'a ReportArgs, wording: Wording) -> Self {
         let source_folder = Path::new(".");
-        Publisher { args, wording, source_folder, sections: String::new(), suites: Vec::new() }
+        Publisher {
+            args,
+            wording,
+            source_folder,
+            model_file: None,
+            sections: String::new(),
+            suites: Vec::new(),
+        }
+    }
+
+    /// One for the reports about the spelled model of `file`.
+    pub(crate) fn of_file(args: &'a ReportArgs, file: &'a ModelFile) -> Self {
+        Publisher { model_file: Some(file), ..Publisher::new(args, Wording::VALUES) }
     }
 
     pub(crate) fn set_source_folder(&mut self, folder: &'a Path) {
@@ -36,9 +52,11 @@ impl<'a> Publisher<'a> {
     /// Prints `report` as text or as JSON, and adds it everywhere else. `exit` is what it comes to.
     pub(crate) fn publish(&mut self, report: &Report, log: &RunLog, exit: Exit) -> Result<()> {
         if self.args.json {
-            print_line(&report.json())?;
+            stream::print_json(&report.json())?;
         } else {
-            print_line(&report.text(Style { wording: self.wording, ..Style::for_stdout() }))?;
+            stream::print_text(
+                &report.text(Style { wording: self.wording, ..Style::for_stdout() }),
+            )?;
         }
         if self.args.html.is_some() {
             let sample = Sample::new(report.model, log.records());
@@ -56,9 +74,15 @@ impl<'a> Publisher<'a> {
         sample: &Sample,
         tree: &Tree,
     ) {
-        if self.args.html.is_some() {
-            self.sections += &html::section(report, self.wording, log, sample, tree);
+        if self.args.html.is_none() {
+            return;
         }
+        let curve = match self.model_file {
+            Some(file) => html::curve(&file.model, &file.aliases.fold_all(log.resolved_rows())),
+            None => html::curve(report.model, &Vec::from_iter(log.resolved_rows().cloned())),
+        };
+        let curve = curve.unwrap_or_default();
+        self.sections += &html::section(report, self.wording, log, sample, tree, &curve);
     }
 
     /// Adds `report` to the JUnit file, and shows it on GitHub Actions.
@@ -67,7 +91,7 @@ impl<'a> Publisher<'a> {
         if self.args.junit.is_some() {
             self.suites.push(junit::Suite::new(report, log, style, exit));
         }
-        if actions::is_running() {
+        if stream::is_on_actions() {
             actions::publish(report, style, exit, self.source_folder);
         }
     }
@@ -75,29 +99,11 @@ impl<'a> Publisher<'a> {
     /// Writes the files.
     pub(crate) fn finish(self) -> Result<()> {
         if let Some(path) = &self.args.html {
-            write(path, html::page(&self.sections).as_bytes())?;
+            text_file::write(path, html::page(&self.sections).as_bytes())?;
         }
         if let Some(path) = &self.args.junit {
-            write(path, &junit::document(&self.suites)?)?;
+            text_file::write(path, &junit::document(&self.suites)?)?;
         }
         Ok(())
-    }
-}
-
-fn write(path: &Path, contents: &[u8]) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    match std::fs::create_dir_all(folder).and_then(|()| std::fs::write(path, contents)) {
-        // As for standard output, which it may be.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.with_context(|| format!("cannot write {}", path.display())),
-    }
-}
-
-/// Prints a line on standard output.
-pub(crate) fn print_line(text: &str) -> Result<()> {
-    // The exit status has to tell of a failure even if nobody reads on.
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
     }
 }

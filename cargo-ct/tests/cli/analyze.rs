@@ -37,7 +37,6 @@ fn a_table_from_a_spreadsheet_gives_the_same_report() {
             .replace("Größe", " GRÖSSE ")
             .replace("true", "TRUE")
             .replace("pass", "Pass")
-            .replace("fast", "quick")
             .replace("-safe", "'-safe"),
         table().replace(',', "\t") + "Größe\tMode\tTls\toutcome\tmessage\n",
     ];
@@ -59,7 +58,7 @@ fn a_wrong_table_is_an_error_that_names_the_row() {
         (table().replacen("pass", "maybe", 1), "in row 2, the outcome is `maybe`"),
         (table().replacen("pass,", "pass,\"oops", 1), "r.csv:2: a quote is not closed"),
         (table().replace("Tls", "Ssl"), "has no column `Tls`"),
-        (table().replace("outcome", "result"), "has no column `outcome`"),
+        (table().replace("outcome", "remark"), "has no column `outcome`"),
         ("Größe,Mode,Tls,outcome\n".into(), "no row with an outcome"),
     ];
     for (table, error) in cases {

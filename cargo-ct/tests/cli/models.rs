@@ -34,7 +34,7 @@ fn constraints_mean_what_they_do_in_pict() {
             &["Mac 10 1", "Mac 2 ~-1"],
         ),
         ("M: a\"b, c\n[M] = \"a\\\"b\"; [N] = 2; [OS] = \"Mac\";", &["Mac 2 a\"b"]),
-        ("[Nope] = 1 AND [N] = 2; [OS] = \"Mac\";", &["Mac 10", "Mac 2"]),
+        ("# Gone: 1, 2\n[gone] = 1 AND [N] = 2; [OS] = \"Mac\";", &["Mac 10", "Mac 2"]),
         ("If: [0]\n[N] = 2;", &["Mac 2 [0]", "Win 2 [0]"]),
     ];
     for (rest, rows) in cases {

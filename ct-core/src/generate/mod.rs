@@ -2,6 +2,8 @@
 
 mod bound;
 mod construct;
+#[cfg(feature = "costly")]
+mod costly;
 mod counts;
 mod cover;
 mod density;

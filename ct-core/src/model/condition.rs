@@ -75,6 +75,11 @@ impl Condition {
         Self::all(schema.choices().iter().map(|choice| Self::is(choice.factor, choice.value)))
     }
 
+    /// The row contains one of `schemas`.
+    pub fn contains_any(schemas: &[Schema]) -> Self {
+        Self::any(schemas.iter().map(Self::contains))
+    }
+
     /// Every one of `parts` holds.
     pub fn all(parts: impl IntoIterator<Item = Condition>) -> Self {
         Self::of_node(Node::All(parts.into_iter().collect()))
@@ -144,7 +149,8 @@ impl Condition {
     }
 
     /// This condition with each test of a factor replaced by what `replace` makes of it.
-    pub(crate) fn rewrite(&self, replace: impl Fn(FactorId, Vec<ValueId>) -> Condition) -> Self {
+    #[must_use]
+    pub fn rewrite(&self, replace: impl Fn(FactorId, Vec<ValueId>) -> Condition) -> Self {
         let mut built: Vec<Condition> = Vec::new();
         for node in self.nodes() {
             let rewritten = match node {

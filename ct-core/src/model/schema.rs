@@ -61,6 +61,16 @@ impl Schema {
         Some(self.0[at].value)
     }
 
+    /// These choices and `others`, unless they differ on some factor.
+    pub(crate) fn union(&self, others: &[Choice]) -> Option<Schema> {
+        let clashes =
+            |other: &Choice| self.value(other.factor).is_some_and(|own| own != other.value);
+        if others.iter().any(clashes) {
+            return None;
+        }
+        Some(self.choices().iter().chain(others).copied().collect())
+    }
+
     /// Whether `row` contains this schema.
     pub fn is_in(&self, row: &[ValueId]) -> bool {
         agrees(&self.0, row)

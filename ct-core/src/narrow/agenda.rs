@@ -281,7 +281,7 @@ impl Agenda {
         let passing = known.evidence.passing();
         let pattern = passing.get(self.rng.below(passing.len())).copied();
         let pattern = pattern.unwrap_or(&known.evidence.trials[0]);
-        let Some(mut row) = sweep.next_row(&pattern.row, &mut self.rng) else {
+        let Some(mut row) = sweep.next_row(known, &pattern.row, &mut self.rng) else {
             return Progress::Done;
         };
         if let Some(requirements) = &self.requirements {

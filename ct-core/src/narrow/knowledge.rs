@@ -1,6 +1,7 @@
 //! All that narrowing knows and holds, and the rows that it may run.
 
 use super::evidence::Evidence;
+use super::options::Options;
 use super::theory::{Hypothesis, Theory};
 use super::trial::Trial;
 use crate::model::{Cube, Side};
@@ -23,6 +24,8 @@ pub(super) struct Knowledge {
     pub(super) levels: Vec<usize>,
     /// For each factor, its values from least to greatest, or else as they were declared.
     orders: Vec<Vec<ValueId>>,
+    /// The factors that reruns should change as seldom as they can.
+    costly: Vec<FactorId>,
     /// What makes a row valid.
     rules: Vec<Condition>,
     /// The invalid values of the factors that have any.
@@ -30,7 +33,7 @@ pub(super) struct Knowledge {
 }
 
 impl Knowledge {
-    pub(super) fn new(model: &Model, is_wary: bool) -> Result<Self, Error> {
+    pub(super) fn new(model: &Model, options: &Options) -> Result<Self, Error> {
         let space = model.space()?;
         let mut orders = Vec::new();
         let mut invalid = Vec::new();
@@ -44,11 +47,12 @@ impl Knowledge {
         Ok(Knowledge {
             model: model.clone(),
             space,
-            evidence: Evidence::new(is_wary),
+            evidence: Evidence::new(options.flaky),
             theory: Theory::default(),
             last_costly_cover: 0,
             levels: model.levels(),
             orders,
+            costly: options.costly.clone(),
             rules: model.rules(),
             invalid,
         })
@@ -56,6 +60,26 @@ impl Knowledge {
 
     pub(super) fn cube_of(&self, schema: &Schema) -> Cube {
         Cube::of_schema(schema, &self.levels)
+    }
+
+    /// The values that `row` has for the costly factors.
+    pub(super) fn setting_of(&self, row: &[ValueId]) -> Schema {
+        Schema::of_row(row, self.costly.iter().copied())
+    }
+
+    /// The settings that have been run, the latest first. With no costly factors there are none.
+    pub(super) fn settings(&self) -> Vec<Schema> {
+        let mut settings = Vec::new();
+        if self.costly.is_empty() {
+            return settings;
+        }
+        for trial in self.evidence.trials.iter().rev() {
+            let setting = self.setting_of(&trial.row);
+            if !settings.contains(&setting) {
+                settings.push(setting);
+            }
+        }
+        settings
     }
 
     /// `cube` with only `value` for `factor`.
@@ -167,9 +191,18 @@ impl Knowledge {
         own: &Cube,
         avoided: &dyn Fn(&Hypothesis) -> bool,
     ) -> Option<Solver> {
+        self.solver(self.conditions_around(own, avoided))
+    }
+
+    /// What those rows must meet.
+    pub(super) fn conditions_around(
+        &self,
+        own: &Cube,
+        avoided: &dyn Fn(&Hypothesis) -> bool,
+    ) -> Vec<Condition> {
         let mut conditions = self.theory.avoidance(avoided);
         conditions.append(&mut self.no_foreign_invalid(own));
-        self.solver(conditions)
+        conditions
     }
 
     /// The same, for the rows in `cube`.

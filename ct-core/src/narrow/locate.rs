@@ -7,7 +7,7 @@ use super::theory::Hypothesis;
 use super::trial::{Judgement, SKIP, Signature, Trial};
 use super::{chance, fit, pending};
 use crate::rng::Rng;
-use crate::{FactorId, Row, Schema, SortOnce, ValueId};
+use crate::{Condition, FactorId, Row, Schema, SortOnce, ValueId};
 
 /// A candidate is accepted once no rerun has even this chance of a surprise.
 const MIN_UNCERTAINTY: f64 = 0.25;
@@ -220,16 +220,33 @@ impl<'k> Search<'k> {
         is_new: &dyn Fn(&Row) -> bool,
         rng: &mut Rng,
     ) -> Option<Row> {
+        let known = self.known;
         let row = &self.origin.row;
-        let own = self.known.cube_of(&Schema::of_row(row, 0..row.len()));
-        let mut solver = self.known.solver_around(&own, &|other| !other.cube.contains(row))?;
-        let passing = self.known.evidence.passing();
+        let own = known.cube_of(&Schema::of_row(row, 0..row.len()));
+        let around = known.conditions_around(&own, &|other| !other.cube.contains(row));
+        let passing = known.evidence.passing();
         let mut failing = self.open.to_vec();
         failing.retain(|trial| best.cube.contains(&trial.row));
         let donors = [self.donor(&passing, &failing, rng), self.donor(&passing, &failing, rng)];
-        let mut splitter = Splitter { row, candidates, donors: &donors, solver: &mut solver, rng };
-        let split = splitter.best(is_new)?;
-        (split.uncertainty() >= MIN_UNCERTAINTY).then_some(split.row)
+        for mut conditions in self.cheapest_first() {
+            conditions.extend_from_slice(&around);
+            let solver = &mut known.solver(conditions)?;
+            let split = Splitter { row, candidates, donors: &donors, solver, rng }.best(is_new);
+            if let Some(split) = split.filter(|split| split.uncertainty() >= MIN_UNCERTAINTY) {
+                return Some(split.row);
+            }
+        }
+        None
+    }
+
+    /// Where to look for a rerun: with the origin's setting, with any that has been run, and anywhere.
+    fn cheapest_first(&self) -> Vec<Vec<Condition>> {
+        let settings = self.known.settings();
+        if settings.is_empty() {
+            return vec![Vec::new()];
+        }
+        let own = Condition::contains(&self.known.setting_of(&self.origin.row));
+        vec![vec![own], vec![Condition::contains_any(&settings)], Vec::new()]
     }
 
     /// A row that differs from the origin everywhere, for a rerun to take its other values from. It

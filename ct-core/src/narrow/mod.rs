@@ -102,7 +102,7 @@ impl Narrowing {
     /// # Errors
     /// When the model is malformed or has no valid row.
     pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
-        let known = Knowledge::new(model, options.flaky)?;
+        let known = Knowledge::new(model, &options)?;
         let agenda = Agenda::new(options.seed);
         Ok(Narrowing { known, agenda, options, running: Vec::new(), hearsay: Vec::new() })
     }

@@ -1,5 +1,7 @@
 //! What a driver may choose about narrowing.
 
+use crate::FactorId;
+
 /// How far narrowing goes. Each level first does all that the one before does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -37,6 +39,9 @@ pub struct Options {
     /// something that only the cases have, such as snapshots. Set it if you run rows of your own
     /// choosing that are meant to fail.
     pub trusts_new_rows: bool,
+    /// Factors that are costly to change. Reruns keep their values where that tells as much, and
+    /// otherwise prefer a setting of them that has been run.
+    pub costly: Vec<FactorId>,
     /// The most reruns to ask for.
     pub reruns: usize,
     /// Seeds the choice of reruns.
@@ -51,6 +56,7 @@ impl Default for Options {
             level: Level::Normal,
             flaky: false,
             trusts_new_rows: false,
+            costly: Vec::new(),
             reruns: 1_000,
             seed: 0,
             strategy: Strategy::Posterior,

@@ -1,11 +1,12 @@
 //! A series of reruns that covers a list of tuples, in few rows.
 
+use super::knowledge::Knowledge;
 use crate::generate::{dense_row, dense_row_with};
 use crate::model::Cube;
 use crate::rng::Rng;
 use crate::solve::Solver;
 use crate::tuples::TupleList;
-use crate::{Row, Schema};
+use crate::{Row, Schema, SortOnce};
 
 /// How many further goals a row is searched for. Each may take a complete search.
 const MERGES_TRIED: usize = 24;
@@ -29,8 +30,14 @@ impl Sweep {
     }
 
     /// A row with much of what is left, and otherwise like `preferred`.
-    pub(super) fn next_row(&mut self, preferred: &Row, rng: &mut Rng) -> Option<Row> {
-        let row = match self.row_for_goals(preferred, rng) {
+    pub(super) fn next_row(
+        &mut self,
+        known: &Knowledge,
+        preferred: &Row,
+        rng: &mut Rng,
+    ) -> Option<Row> {
+        let cheap = self.row_with_known_setting(known, preferred, rng);
+        let row = match cheap.or_else(|| self.row_for_goals(preferred, rng)) {
             Some(row) => row,
             None if self.tuples.is_empty() => return None,
             None => dense_row(&self.tuples, &mut self.solver, preferred, rng),
@@ -40,14 +47,50 @@ impl Sweep {
         Some(row)
     }
 
+    /// A row with something that is left: in the latest setting of the costly factors if that has any,
+    /// and else in the one that has been run and has most.
+    fn row_with_known_setting(
+        &mut self,
+        known: &Knowledge,
+        preferred: &Row,
+        rng: &mut Rng,
+    ) -> Option<Row> {
+        let mut choices = Vec::new();
+        for setting in known.settings() {
+            let cube = known.cube_of(&setting);
+            let goals = self.goals.iter().filter(|goal| goal.meets(&cube)).count();
+            let tuples = self.tuples.iter().filter_map(|tuple| setting.union(tuple)).count();
+            choices.push((setting, goals + tuples));
+        }
+        choices.get_mut(1..)?.order_by_key(|&(_, count)| std::cmp::Reverse(count));
+        for (setting, _) in choices {
+            let cube = known.cube_of(&setting);
+            let goals = self.goals.iter().filter(|goal| goal.meets(&cube));
+            let tuples = self.tuples.iter().filter_map(|tuple| setting.union(tuple));
+            let starts = goals.map(|goal| goal.intersection(&cube));
+            let found = starts.chain(tuples.map(|both| known.cube_of(&both))).find_map(|start| {
+                let row = self.solver.nearest_within(preferred, &start)?;
+                Some((start, row))
+            });
+            if let Some((start, row)) = found {
+                return Some(self.enriched(start, row, rng));
+            }
+        }
+        None
+    }
+
     /// A row in one goal, and in as many more as go with it. Its other cells cover tuples.
     fn row_for_goals(&mut self, preferred: &Row, rng: &mut Rng) -> Option<Row> {
-        let (mut cube, mut row) = loop {
+        loop {
             let goal = self.goals.pop()?;
             if let Some(row) = self.solver.nearest_within(preferred, &goal) {
-                break (goal, row);
+                return Some(self.enriched(goal, row, rng));
             }
-        };
+        }
+    }
+
+    /// `row` moved within `cube`, into as many goals and tuples as it can have.
+    fn enriched(&mut self, mut cube: Cube, mut row: Row, rng: &mut Rng) -> Row {
         let mut tried = 0;
         for at in rng.permutation(self.goals.len()) {
             if !cube.meets(&self.goals[at]) {
@@ -64,6 +107,6 @@ impl Sweep {
             }
         }
         let fixed = Schema::of_row(&row, cube.factors());
-        Some(dense_row_with(fixed.choices(), &self.tuples, &mut self.solver, &row, rng))
+        dense_row_with(fixed.choices(), &self.tuples, &mut self.solver, &row, rng)
     }
 }

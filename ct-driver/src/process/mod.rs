@@ -6,6 +6,8 @@ mod output;
 #[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(not(any(unix, windows)), path = "unsupported.rs")]
 mod platform;
+#[cfg(feature = "commands")]
+mod supervised;
 
 use std::io;
 use std::process::{Command, ExitStatus};
@@ -16,8 +18,12 @@ pub use ancestry::{ancestors, whole_command_line};
 use output::Drain;
 pub use output::Output;
 use platform::Tree;
+#[cfg(feature = "commands")]
+pub use platform::{defer_interruption, end_if_interrupted};
 pub use platform::{defer_termination, is_terminating};
 pub(crate) use platform::{die_with_parent, stdin_as_file};
+#[cfg(feature = "commands")]
+pub use supervised::run_apart;
 
 /// How many bytes are kept of each end of a stream that is for people: more than anyone reads.
 pub const KEPT: usize = 64 << 10;
@@ -64,35 +70,21 @@ pub fn run_merged(mut command: Command, limit: Option<Duration>) -> io::Result<F
     Ok(Finished { status, stdout: both.finish(), stderr: Output::default() })
 }
 
-/// Like [`run_merged`], but keeps the streams apart, with `kept` bytes of each end of standard output.
-///
-/// # Errors
-/// When it cannot be started.
-#[cfg(feature = "commands")]
-pub fn run_apart(
-    mut command: Command,
-    limit: Option<Duration>,
-    kept: usize,
-) -> io::Result<Finished> {
-    let (stdout_reader, stdout_writer) = io::pipe()?;
-    let (stderr_reader, stderr_writer) = io::pipe()?;
-    command.stdout(stdout_writer).stderr(stderr_writer);
-    let stdout = Drain::start(stdout_reader, kept)?;
-    let stderr = Drain::start(stderr_reader, KEPT)?;
-    let status = run(command, limit)?;
-    Ok(Finished { status, stdout: stdout.finish(), stderr: stderr.finish() })
-}
-
 /// The child's status, or `None` if it was killed at `limit`.
-fn run(mut command: Command, limit: Option<Duration>) -> io::Result<Option<ExitStatus>> {
-    let (mut child, tree) = Tree::spawn(&mut command)?;
-    // The command holds the pipes' other ends, which would keep them open.
-    drop(command);
-    let waiting = Task::start("ct-wait", move || child.wait())?;
+fn run(command: Command, limit: Option<Duration>) -> io::Result<Option<ExitStatus>> {
+    let (waiting, tree) = start(command)?;
     let status = waiting.wait(limit).transpose()?;
     if status.is_none() {
         tree.kill();
         waiting.wait(None);
     }
     Ok(status)
+}
+
+/// Starts `command`, and a thread that waits for it.
+fn start(mut command: Command) -> io::Result<(Task<io::Result<ExitStatus>>, Tree)> {
+    let (mut child, tree) = Tree::spawn(&mut command)?;
+    // The command holds the pipes' other ends, which would keep them open.
+    drop(command);
+    Ok((Task::start("ct-wait", move || child.wait())?, tree))
 }

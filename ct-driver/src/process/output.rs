@@ -1,5 +1,6 @@
 //! What a child printed, in bounded memory.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, Write};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -48,6 +49,7 @@ impl Output {
 pub(super) struct Drain {
     output: SharedOutput,
     reading: Task<()>,
+    has_ended: Cell<bool>,
 }
 
 #[derive(Clone)]
@@ -73,12 +75,19 @@ impl Drain {
             // A broken pipe is the end of the output too.
             let _ = io::copy(&mut pipe, &mut sink);
         })?;
-        Ok(Drain { output, reading })
+        Ok(Drain { output, reading, has_ended: Cell::new(false) })
+    }
+
+    /// Waits for every process that has the pipe to close it, but no longer than `limit`.
+    pub(super) fn wait(&self, limit: Duration) {
+        if !self.has_ended.get() {
+            self.has_ended.set(self.reading.wait(Some(limit)).is_some());
+        }
     }
 
     /// What was read. Call it once the child has ended.
     pub(super) fn finish(self) -> Output {
-        self.reading.wait(Some(LAST_OUTPUT));
+        self.wait(LAST_OUTPUT);
         std::mem::take(&mut self.output.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }

@@ -27,14 +27,21 @@ const WATCH_PERIOD: Duration = Duration::from_millis(100);
 /// The groups of the children that are running, and zeros. A signal handler cannot take a lock.
 static GROUPS: [AtomicI32; MAX_CHILDREN] = [const { AtomicI32::new(0) }; MAX_CHILDREN];
 
-/// Whether SIGTERM leaves it to the program to end, and whether a signal has come.
+/// Whether SIGTERM leaves it to the program to end.
 static DEFERS_TERMINATION: AtomicBool = AtomicBool::new(false);
-static IS_TERMINATING: AtomicBool = AtomicBool::new(false);
+
+/// Whether the first of any ending signal leaves it to the program to end its children, and itself.
+static DEFERS_INTERRUPTION: AtomicBool = AtomicBool::new(false);
+
+/// The ending signal that has come, or zero.
+static RECEIVED: AtomicI32 = AtomicI32::new(0);
 
 /// A child with all that it starts. Dropping it ends what is left of its group.
 pub(super) struct Tree {
     group: pid_t,
     slot: Option<&'static AtomicI32>,
+    /// The descendants outside the group that have been asked to end. They may be orphans by now.
+    strays: Vec<pid_t>,
 }
 
 impl Tree {
@@ -42,15 +49,42 @@ impl Tree {
         install_handlers();
         let child = command.process_group(0).spawn()?;
         let group = child.id().cast_signed();
-        Ok((child, Tree { group, slot: register(group) }))
+        Ok((child, Tree { group, slot: register(group), strays: Vec::new() }))
     }
 
     /// Ends the child, and also those of its descendants that have left its group.
     pub(super) fn kill(&self) {
-        for process in with_descendants(self.group) {
-            kill(process);
+        for &process in with_descendants(self.group).iter().chain(&self.strays) {
+            send(libc::SIGKILL, process);
         }
         kill_group(self.group);
+    }
+
+    /// Sends them all SIGTERM, once each. Returns whether they were asked.
+    #[cfg(feature = "commands")]
+    pub(super) fn ask_to_end(&mut self) -> bool {
+        self.strays = with_descendants(self.group);
+        // SAFETY: it takes only a number.
+        self.strays.retain(|&process| unsafe { libc::getpgid(process) } != self.group);
+        for &target in self.strays.iter().chain([&-self.group]) {
+            send(libc::SIGTERM, target);
+            // A process that is stopped would never see it.
+            send(libc::SIGCONT, target);
+        }
+        true
+    }
+
+    /// Whether the child has been stopped for using the terminal from outside its foreground.
+    #[cfg(feature = "commands")]
+    pub(super) fn wants_terminal(&self) -> bool {
+        let id = self.group.cast_unsigned() as libc::id_t;
+        // SAFETY: all zeros are a valid `siginfo_t`, and stay there if the child is not stopped.
+        let signal = unsafe {
+            let mut info: libc::siginfo_t = std::mem::zeroed();
+            libc::waitid(libc::P_PID, id, &raw mut info, libc::WSTOPPED | libc::WNOHANG);
+            info.si_status()
+        };
+        matches!(signal, libc::SIGTTIN | libc::SIGTTOU)
     }
 }
 
@@ -68,13 +102,14 @@ fn register(group: pid_t) -> Option<&'static AtomicI32> {
     GROUPS.iter().find(|slot| slot.compare_exchange(0, group, SeqCst, SeqCst).is_ok())
 }
 
-fn kill(process: pid_t) {
+/// A negative `target` is a group.
+fn send(signal: c_int, target: pid_t) {
     // SAFETY: it takes only numbers.
-    unsafe { libc::kill(process, libc::SIGKILL) };
+    unsafe { libc::kill(target, signal) };
 }
 
 fn kill_group(group: pid_t) {
-    kill(-group);
+    send(libc::SIGKILL, -group);
 }
 
 /// `root`, and its descendants where `/proc` tells of them.
@@ -123,7 +158,10 @@ fn install_handler(signal: c_int) {
 
 extern "C" fn end_children_and_die(signal: c_int) {
     // This comes first, so that no child's death is taken for its own doing.
-    IS_TERMINATING.store(true, SeqCst);
+    let is_first = RECEIVED.swap(signal, SeqCst) == 0;
+    if is_first && DEFERS_INTERRUPTION.load(SeqCst) {
+        return;
+    }
     for slot in &GROUPS {
         let group = slot.load(SeqCst);
         if group != 0 {
@@ -133,6 +171,10 @@ extern "C" fn end_children_and_die(signal: c_int) {
     if signal == libc::SIGTERM && DEFERS_TERMINATION.load(SeqCst) {
         return;
     }
+    die_of(signal);
+}
+
+fn die_of(signal: c_int) {
     // SAFETY: the default action is always a valid one.
     unsafe {
         libc::signal(signal, libc::SIG_DFL);
@@ -146,9 +188,25 @@ pub fn defer_termination() {
     install_handlers();
 }
 
+/// From now on, the first ending signal only makes [`run_apart`](super::run_apart) end its child
+/// and fail. The program must then call [`end_if_interrupted`]. A second signal ends all at once.
+#[cfg(feature = "commands")]
+pub fn defer_interruption() {
+    DEFERS_INTERRUPTION.store(true, SeqCst);
+    install_handlers();
+}
+
+/// Dies of the signal that was deferred, if one has come, so that a calling shell stops too.
+#[cfg(feature = "commands")]
+pub fn end_if_interrupted() {
+    if is_terminating() {
+        die_of(RECEIVED.load(SeqCst));
+    }
+}
+
 /// Whether this process has been told to end. What its children did since then means nothing.
 pub fn is_terminating() -> bool {
-    IS_TERMINATING.load(SeqCst)
+    RECEIVED.load(SeqCst) != 0
 }
 
 /// Ends this child's group if its parent dies in a way that no handler sees.

@@ -15,6 +15,18 @@ impl Tree {
     pub(super) fn kill(&self) {
         match *self {}
     }
+
+    /// There is no way to ask here, so this returns that they were not asked.
+    #[cfg(feature = "commands")]
+    pub(super) fn ask_to_end(&mut self) -> bool {
+        false
+    }
+
+    /// Never, since nothing here stops a child that does.
+    #[cfg(feature = "commands")]
+    pub(super) fn wants_terminal(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) fn die_with_parent() {}
@@ -30,3 +42,11 @@ pub fn defer_termination() {}
 pub fn is_terminating() -> bool {
     false
 }
+
+/// Does nothing: here a process gets no warning of its end.
+#[cfg(feature = "commands")]
+pub fn defer_interruption() {}
+
+/// Does nothing, since nothing was deferred.
+#[cfg(feature = "commands")]
+pub fn end_if_interrupted() {}

@@ -53,6 +53,18 @@ impl Tree {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
     }
+
+    /// There is no way to ask here, so this returns that they were not asked.
+    #[cfg(feature = "commands")]
+    pub(super) fn ask_to_end(&mut self) -> bool {
+        false
+    }
+
+    /// Never, since nothing here stops a child that does.
+    #[cfg(feature = "commands")]
+    pub(super) fn wants_terminal(&self) -> bool {
+        false
+    }
 }
 
 fn new_job() -> io::Result<OwnedHandle> {
@@ -122,3 +134,11 @@ pub fn defer_termination() {}
 pub fn is_terminating() -> bool {
     false
 }
+
+/// Does nothing: here a process gets no warning of its end.
+#[cfg(feature = "commands")]
+pub fn defer_interruption() {}
+
+/// Does nothing, since nothing was deferred.
+#[cfg(feature = "commands")]
+pub fn end_if_interrupted() {}

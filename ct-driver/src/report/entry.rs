@@ -3,6 +3,7 @@
 use ct_core::{Cause, Certainty, Failure, Model, Schema, Term};
 
 use super::layout::{MESSAGE_LINES, count, excerpt, fold_repeats, line, start_of};
+use super::replay::Replay;
 use super::style::Style;
 use super::terms::term;
 
@@ -25,7 +26,7 @@ pub(super) struct Story<'r> {
     pub(super) model: &'r Model,
     /// The first gives the message.
     pub(super) causes: &'r [Cause],
-    pub(super) replay: Option<&'r str>,
+    pub(super) replay: Option<&'r Replay>,
     /// For each cause, the lines of source that may be at fault, if they have been looked for.
     pub(super) suspects: &'r [String],
     /// Whether the report has no other cause, and no failure without one.
@@ -56,7 +57,8 @@ impl Story<'_> {
             _ => self.several_causes() + &input,
         };
         let certainty = if is_input_alone { String::new() } else { self.certainty() };
-        let after = self.other_messages() + &certainty + &replay_text(self.replay);
+        let after =
+            self.other_messages() + &certainty + &self.replay.map(Replay::text).unwrap_or_default();
         // The message gives way, and takes one more line to say so.
         let room = MAX_LINES.saturating_sub(before.lines().count() + after.lines().count() + 1);
         let message = start_of(&lead.failure.message, room.clamp(1, MESSAGE_LINES));
@@ -261,8 +263,4 @@ pub(super) fn input_line(label: &str, failure: &Failure) -> String {
         .map(|given| format!("{} = {}", given.name, start_of(&fold_repeats(&given.text), 1)))
         .collect();
     line(label, &parts.join(", "))
-}
-
-pub(super) fn replay_text(replay: Option<&str>) -> String {
-    replay.map(|replay| format!("  replay: {replay}\n")).unwrap_or_default()
 }

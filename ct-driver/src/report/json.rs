@@ -4,6 +4,7 @@ use ct_core::{Cause, Choice, FactorId, Failure, Pending, Schema, Unexplained, Un
 
 use super::Report;
 use super::json_value::Json;
+use super::replay::Replay;
 
 /// It rises only if a field is removed or changes its meaning.
 const FORMAT: usize = 1;
@@ -47,7 +48,7 @@ impl Report<'_> {
         report.to_string()
     }
 
-    fn cause_json(&self, cause: &Cause, entry: usize, replay: Option<&str>) -> Json {
+    fn cause_json(&self, cause: &Cause, entry: usize, replay: Option<&Replay>) -> Json {
         let mut failing = Vec::new();
         let mut passing = Vec::new();
         for term in &cause.when {
@@ -61,7 +62,7 @@ impl Report<'_> {
             ("kind", cause.failure.kind.name().into()),
             ("message", cause.failure.message.as_str().into()),
             ("certainty", cause.certainty.name().into()),
-            ("replay", replay.unwrap_or_default().into()),
+            ("replay", replay.map_or("", |replay| &replay.command).into()),
             ("cases", cause.cases.into()),
             ("row", self.row_json(&cause.example)),
             ("passes_with", Json::object(passing)),
@@ -69,10 +70,10 @@ impl Report<'_> {
             ("other_messages", other_messages),
             ("failure", entry.into()),
         ];
-        with_input(fields, &cause.failure)
+        with_details(fields, &cause.failure, replay)
     }
 
-    fn unexplained_json(&self, open: &Unexplained, replay: Option<&str>) -> Json {
+    fn unexplained_json(&self, open: &Unexplained, replay: Option<&Replay>) -> Json {
         let suspects = Json::list(&open.suspects, |(schema, probability)| {
             let rounded = (probability * PRECISION).round() / PRECISION;
             Json::object(vec![
@@ -85,9 +86,9 @@ impl Report<'_> {
             ("kind", open.failure.kind.name().into()),
             ("message", open.failure.message.as_str().into()),
             ("suspects", suspects),
-            ("replay", replay.unwrap_or_default().into()),
+            ("replay", replay.map_or("", |replay| &replay.command).into()),
         ];
-        with_input(fields, &open.failure)
+        with_details(fields, &open.failure, replay)
     }
 
     fn unsteady_json(&self, unsteady: &Unsteady) -> Json {
@@ -97,7 +98,7 @@ impl Report<'_> {
             ("message", unsteady.failure.message.as_str().into()),
             ("pattern", unsteady.pattern.name().into()),
         ];
-        with_input(fields, &unsteady.failure)
+        with_details(fields, &unsteady.failure, None)
     }
 
     fn pending_json(&self, pending: &Pending) -> Json {
@@ -146,8 +147,11 @@ impl Report<'_> {
     }
 }
 
-/// An object of `fields`, and of the input of `failure` if it has one.
-fn with_input(mut fields: Vec<(&str, Json)>, failure: &Failure) -> Json {
+/// An object of `fields`, and of the input of `failure` and the files of its run if it has any.
+fn with_details(mut fields: Vec<(&str, Json)>, failure: &Failure, replay: Option<&Replay>) -> Json {
+    if let Some(path) = replay.and_then(|replay| replay.files.as_deref()) {
+        fields.push(("files", path.into()));
+    }
     if !failure.input.is_empty() {
         let input =
             failure.input.iter().map(|given| (given.name.as_str(), given.text.as_str().into()));

@@ -25,7 +25,12 @@ pub(super) fn excerpt(message: &str) -> String {
     start_of(message, MESSAGE_LINES)
 }
 
-/// The same, with at most so many lines, and one more if any are left out.
+/// The start of a value's `label`. The empty one would not be seen without quotes.
+pub(super) fn label_text(label: &str) -> String {
+    if label.is_empty() { "\"\"".into() } else { excerpt(label) }
+}
+
+/// The start of `message`, with at most so many lines, and one more if any are left out.
 pub(super) fn start_of(message: &str, most_lines: usize) -> String {
     let mut lines = message.trim_end().lines();
     let mut shown: Vec<String> = lines.by_ref().take(most_lines).map(start_of_line).collect();

@@ -7,6 +7,7 @@ mod json;
 mod json_value;
 mod layout;
 mod reach;
+mod replay;
 mod style;
 mod terms;
 mod text;
@@ -15,6 +16,7 @@ use ct_core::{Cause, Coverage, Diagnosis, Given, Model, Status, ValueId};
 pub use findings::{Counts, Findings};
 pub use layout::count;
 pub use reach::Reach;
+pub(crate) use replay::Replay;
 pub use style::{Style, Wording};
 pub use text::Entry;
 
@@ -42,10 +44,10 @@ pub struct Report<'m> {
     replays: Option<Replays>,
 }
 
-/// Commands that run failing rows.
+/// Those of the failing rows that a report names.
 struct Replays {
-    of_causes: Vec<String>,
-    of_unexplained: Vec<String>,
+    of_causes: Vec<Replay>,
+    of_unexplained: Vec<Replay>,
 }
 
 impl<'m> Report<'m> {
@@ -68,7 +70,7 @@ impl<'m> Report<'m> {
         }
     }
 
-    pub(crate) fn add_replays(&mut self, replay: &dyn Fn(&[ValueId], &[Given]) -> String) {
+    pub(crate) fn add_replays(&mut self, replay: &dyn Fn(&[ValueId], &[Given]) -> Replay) {
         let unexplained = &self.diagnosis().unexplained;
         self.replays = Some(Replays {
             of_causes: self
@@ -108,11 +110,11 @@ impl<'m> Report<'m> {
         self.findings.diagnosis()
     }
 
-    fn replay_of_cause(&self, position: usize) -> Option<&str> {
-        Some(self.replays.as_ref()?.of_causes.get(position)?)
+    fn replay_of_cause(&self, position: usize) -> Option<&Replay> {
+        self.replays.as_ref()?.of_causes.get(position)
     }
 
-    fn replay_of_unexplained(&self, position: usize) -> Option<&str> {
+    fn replay_of_unexplained(&self, position: usize) -> Option<&Replay> {
         Some(&self.replays.as_ref()?.of_unexplained[position])
     }
 }

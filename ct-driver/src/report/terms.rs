@@ -2,7 +2,7 @@
 
 use ct_core::{Choice, FactorId, Model, ValueId};
 
-use super::layout::excerpt;
+use super::layout::{excerpt, label_text};
 use super::style::Wording;
 
 /// How many values, or ranges of them, a list shows.
@@ -25,7 +25,7 @@ pub(super) fn term(model: &Model, id: FactorId, values: &[ValueId], wording: Wor
     }
     let factor = &model.factors[id];
     let name = excerpt(&factor.name);
-    let label = |value: ValueId| excerpt(&factor.values[usize::from(value)].label);
+    let label = |value: ValueId| label_text(&factor.values[usize::from(value)].label);
     if let [only] = values {
         return (wording.term)(&name, &label(*only));
     }

@@ -3,8 +3,9 @@
 use ct_core::{Cause, Failure, Pattern, Status, ValueId};
 
 use super::Report;
-use super::entry::{Story, conjunction, input_line, replay_text, schema_text};
-use super::layout::{count, excerpt, line};
+use super::entry::{Story, conjunction, input_line, schema_text};
+use super::layout::{count, excerpt, label_text, line};
+use super::replay::Replay;
 use super::style::Style;
 
 /// How many entries the text has. The JSON has all.
@@ -149,7 +150,7 @@ impl Report<'_> {
         if !suspects.is_empty() {
             text += &line("suspects", &suspects.join("\n"));
         }
-        text + &replay_text(self.replay_of_unexplained(position))
+        text + &self.replay_of_unexplained(position).map(Replay::text).unwrap_or_default()
     }
 
     /// How much more the JSON has than the entries that are shown.
@@ -227,7 +228,7 @@ impl Report<'_> {
         };
         let mut terms = Vec::new();
         for (name, label) in cells.iter().take(most_factors) {
-            terms.push((style.wording.term)(&excerpt(name), &excerpt(label)));
+            terms.push((style.wording.term)(&excerpt(name), &label_text(label)));
         }
         let text = conjunction(&terms, style);
         if cells.len() > most_factors { text + ", …" } else { text }

@@ -6,7 +6,7 @@ use super::limits::TimeLimits;
 use super::schedule::{Reruns, Schedule};
 use super::system::{Job, Observer, System};
 use super::workers::{Inline, Workers};
-use crate::report::{Findings, Report};
+use crate::report::{Findings, Replay, Report};
 use crate::run_log::{Record, RunLog};
 
 /// How much of its array a run got through.
@@ -105,7 +105,7 @@ impl<'a, E: Send> Driver<'a, E> {
         let narrowing = Narrowing::new(model, options)?;
         let mut reruns = Reruns::new(narrowing, self.limits.left_for_narrowing());
         let mut set_aside = RunLog::default();
-        for record in in_steady_order(&self.log) {
+        for record in self.log.in_steady_order() {
             if space.allows(&record.row) {
                 reruns.tell(record);
             } else {
@@ -126,7 +126,10 @@ impl<'a, E: Send> Driver<'a, E> {
     ) -> Report<'m> {
         let mut report = Report::new(name, model, findings);
         report.explored = self.log.explored().count();
-        report.add_replays(&|row, input| self.system.replay(row, input));
+        report.add_replays(&|row, input| Replay {
+            command: self.system.replay(row, input),
+            files: self.system.keep_files(row),
+        });
         if extent == Extent::Partial || report.counts().skipped > 0 {
             // The report names one missing combination.
             report.coverage = Coverage::measure(model, self.log.resolved_rows(), 1).ok();
@@ -173,13 +176,4 @@ impl<'a, E: Send> Driver<'a, E> {
             self.add(record, &attempt.output)?;
         }
     }
-}
-
-/// The cases in the order of their rows, and then the reruns. So neither history nor the order in
-/// which threads happened to finish changes what narrowing asks for.
-fn in_steady_order(log: &RunLog) -> Vec<&Record> {
-    let mut records: Vec<&Record> = log.cases().collect();
-    records.sort_by_key(|&case| &case.row);
-    records.extend(log.records().iter().filter(|record| !record.is_case()));
-    records
 }

@@ -78,7 +78,7 @@ impl TimeLimits {
         if !self.reruns_are_like_cases {
             return None;
         }
-        // Cases that were read from a table were not timed, and may have taken any time.
+        // Cases from a table that has no times may have taken any time.
         let slowest = self.pace.slowest_case?;
         Some(LEAST_FOR_A_RERUN.max(slowest * RERUN_FACTOR))
     }

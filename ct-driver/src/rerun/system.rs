@@ -20,6 +20,11 @@ pub trait System: Sync {
 
     /// A shell command that runs `row`, with the `input` that a failure of it has.
     fn replay(&self, row: &[ValueId], input: &[Given]) -> String;
+
+    /// Keeps what a failed run of `row` left behind, since a report names that row. Returns its path.
+    fn keep_files(&self, _row: &[ValueId]) -> Option<String> {
+        None
+    }
 }
 
 /// A row to run.

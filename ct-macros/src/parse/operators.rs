@@ -112,12 +112,8 @@ pub(crate) fn binary(
     })
 }
 
-pub(crate) fn is_comparison(operator: &BinOp) -> bool {
-    comparison(operator).is_some()
-}
-
 /// The orders that `operator` accepts, if it compares.
-fn comparison(operator: &BinOp) -> Option<fn(Ordering) -> bool> {
+pub(crate) fn comparison(operator: &BinOp) -> Option<fn(Ordering) -> bool> {
     match operator {
         BinOp::Eq(_) => Some(Ordering::is_eq),
         BinOp::Ne(_) => Some(Ordering::is_ne),

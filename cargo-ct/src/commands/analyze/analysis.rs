@@ -31,20 +31,28 @@ pub(super) struct Analysis<'m> {
 
 impl<'m> Analysis<'m> {
     pub(super) fn new(file: &'m ModelFile, log: &RunLog, args: &AnalyzeArgs) -> Result<Self> {
-        let model = &file.model;
-        let mut narrowing = Narrowing::new(model, options(args))?;
-        for record in log.records() {
+        let model = &file.spelled;
+        let costly = args.costly.of(file)?;
+        // Results are not incomplete for lacking an alias.
+        let mut as_run = model.clone();
+        let rows = log.records().iter().map(|record| &record.row);
+        as_run.constraints.push(file.aliases.is_spelled_as_in(rows));
+        let mut narrowing =
+            Narrowing::new(&as_run, Options { costly: costly.factors.clone(), ..options(args) })?;
+        for record in log.in_steady_order() {
             narrowing.tell(&record.row, record.outcome.clone(), record.run);
         }
         let mut report = Report::new(&file.name, model, Findings::new(narrowing.diagnosis()));
-        let coverage = Coverage::measure(model, log.resolved_rows(), MAX_MISSING)?;
+        let coverage = file.coverage(log.resolved_rows(), MAX_MISSING)?;
         report.explored = log.explored().count();
         report.coverage = Some(coverage.clone());
 
         let mut next_rows = next_rows::for_narrowing(&mut narrowing, args.reruns);
         if next_rows.is_empty() && coverage.missing > 0 {
-            next_rows = next_rows::for_coverage(model, report.causes(), log, args.reruns);
+            next_rows = next_rows::for_coverage(file, report.causes(), log, args.reruns);
         }
+
+        let next_rows = costly.grouped(next_rows);
 
         let sample = Sample::new(model, log.records());
         let suspects = ranking::suspects(&sample, model.strength.max(RANKED_DEGREE));

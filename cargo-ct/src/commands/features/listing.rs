@@ -1,7 +1,5 @@
 //! Printing a plan in the place of building it.
 
-use std::io::Write;
-
 use anyhow::Result;
 use serde_json::json;
 
@@ -9,19 +7,20 @@ use super::plan::Build;
 use super::subject::Subject;
 use crate::formats::github;
 use crate::message::printable;
+use crate::stream;
 
 /// One command a line. With `says_why`, each has its reason as a comment.
 pub(super) fn print_commands(builds: &[(&Subject, &Build)], says_why: bool) -> Result<()> {
-    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    let mut text = String::new();
     for (subject, build) in builds {
         let command = subject.commands.to_list(&subject.factors.requested(&build.row));
         if says_why {
-            writeln!(out, "{command}  # {}", printable(&build.why))?;
+            text += &format!("{command}  # {}\n", printable(&build.why));
         } else {
-            writeln!(out, "{command}")?;
+            text += &format!("{command}\n");
         }
     }
-    Ok(out.flush()?)
+    stream::print_data(&text)
 }
 
 /// A matrix for GitHub Actions.
@@ -35,6 +34,5 @@ pub(super) fn print_matrix(builds: &[(&Subject, &Build)]) -> Result<()> {
             "command": subject.commands.to_list(&features),
         }));
     }
-    writeln!(std::io::stdout(), "{}", github::matrix(jobs))?;
-    Ok(())
+    stream::print_json(&github::matrix(jobs)?.to_string())
 }

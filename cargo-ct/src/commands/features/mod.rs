@@ -42,6 +42,7 @@ use crate::cli::FeaturesArgs;
 use crate::exit::Exit;
 use crate::message::warn;
 use crate::output::publish::Publisher;
+use crate::stream;
 use builder::Builder;
 use config::Config;
 use invocation::Invocation;
@@ -147,7 +148,11 @@ fn print_plan(
         if args.why && !args.no_singles {
             let own = builds.iter().filter(|(owner, _)| std::ptr::eq(*owner, planner));
             let rows: Vec<_> = own.map(|(_, build)| build.row.clone()).collect();
-            eprintln!("{name}: builds {}, {}", rows.len(), planner.describe_gaps(&rows)?);
+            stream::say(&format!(
+                "{name}: builds {}, {}",
+                rows.len(),
+                planner.describe_gaps(&rows)?
+            ));
         }
     }
     let builds: Vec<_> = builds.iter().map(|(planner, build)| (planner.subject, build)).collect();

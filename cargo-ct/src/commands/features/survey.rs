@@ -16,7 +16,7 @@ use super::learner::Learner;
 use super::plan::{Build, Planner};
 use super::subject::{Setting, Subject};
 use super::{fingerprint, guess};
-use crate::formats::table::{Campaign, ResultsFile};
+use crate::formats::table::{Campaign, Lookup, ResultsFile};
 use crate::output::console::Console;
 use crate::{history, kind};
 
@@ -126,7 +126,8 @@ impl<'a> Survey<'a> {
             campaign.inputs =
                 Some(fingerprint::of_workspace(metadata, platform, &args.features, &outputs)?);
         }
-        let (results, resumed) = ResultsFile::open(args.results.options(), model, campaign)?;
+        let lookup = Lookup::new(model);
+        let (results, resumed) = ResultsFile::open(args.results.options(), lookup, campaign)?;
         let mut driver = Driver::new(self.builder, TimeLimits::none(), resumed.into());
         driver.observe(Console::new(&package.name, self.builder));
         if let Some(results) = results {

@@ -9,7 +9,7 @@ use super::cover::{self, Cover};
 use crate::cli::{Cost, MinimizeArgs};
 use crate::exit::Exit;
 use crate::message::warn;
-use crate::output::publish::print_line;
+use crate::stream;
 use crate::trace::{self, Function, Region, Scope, Tracer};
 
 /// Something that the kept cases must still have.
@@ -51,7 +51,7 @@ pub(super) fn run(args: &MinimizeArgs) -> Result<Exit> {
             Cost::Time => measurements.micros.clone(),
         };
         let cover = cover::cheapest(&measurements.sets, &costs);
-        print_line(&kept_cases(&function, &cover, &measurements.micros))?;
+        stream::print_text(&kept_cases(&function, &cover, &measurements.micros))?;
     }
     Ok(exit)
 }

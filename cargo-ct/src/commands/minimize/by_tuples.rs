@@ -10,22 +10,22 @@ use crate::cli::MinimizeArgs;
 use crate::exit::Exit;
 use crate::formats::model::ModelFile;
 use crate::formats::table::{Lookup, Table};
-use crate::output::publish::print_line;
+use crate::stream;
 
 pub(super) fn run(model: &Path, table: &Path, args: &MinimizeArgs) -> Result<Exit> {
     let file = ModelFile::load(model, &args.syntax.options(), args.strength)?;
     let lookup = Lookup::of_file(&file);
     let table = Table::read(table, &lookup)?;
-    let rows = table.rows()?;
+    let rows = file.aliases.fold_all(&table.rows()?);
     let tuples = Coverage::tuples_of(&file.model, &rows)?;
     let cover = cover::cheapest(&tuples, &vec![1; rows.len()]);
-    print_line(table.excerpt(&cover.chosen)?.trim_end_matches('\n'))?;
-    eprintln!(
+    stream::print_data(&table.excerpt(&cover.chosen)?)?;
+    stream::say(&format!(
         "{} of {} rows keep the coverage at t = {} ({})",
         cover.chosen.len(),
         rows.len(),
         file.model.strength,
         cover.guarantee()
-    );
+    ));
     Ok(Exit::NothingFailed)
 }

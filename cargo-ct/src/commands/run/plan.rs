@@ -7,6 +7,7 @@ use ct_driver::RunLog;
 use super::given_row;
 use crate::cli::RunArgs;
 use crate::commands::generate;
+use crate::costly::Costly;
 use crate::formats::model::ModelFile;
 use crate::formats::table::{Lookup, Table};
 
@@ -21,14 +22,14 @@ pub(super) enum Plan {
 }
 
 impl Plan {
-    pub(super) fn new(file: &ModelFile, args: &RunArgs) -> Result<Self> {
+    pub(super) fn new(file: &ModelFile, args: &RunArgs, costly: &Costly) -> Result<Self> {
         let lookup = Lookup::of_file(file);
         if let Some(path) = &args.only_rows {
             let table = Table::read(path, &lookup)?;
             return Ok(Plan::Table(table.rows()?.into_iter().zip(table.runs()).collect()));
         }
         let Some(failing) = &args.failing else {
-            let array = generate::array(file, &args.rows, &args.array.generator())?;
+            let array = generate::array(file, &args.rows, costly, &args.array.generator())?;
             return Ok(Plan::Array(array.rows));
         };
         let passing = match &args.passing {

@@ -1,21 +1,22 @@
 //! Any command as a system whose rows are its runs.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Error, Result, bail};
-use ct_core::{Given, Kind, Model, Outcome, Row, ValueId};
+use ct_core::{Given, Kind, Model, Outcome, ValueId};
 use ct_driver::process::{self, Finished};
 use ct_driver::{Attempt, Job, System, shell};
 
-use super::template::Template;
+use super::folders::{FailedFolders, Folder};
+use super::template::{Argument, Template};
 use crate::cli::RunArgs;
 use crate::formats::model::ModelFile;
 use crate::output::console::Label;
-use crate::signature;
+use crate::signature::Complaint;
 
-/// How many lines of its output a failure's message has: the error, and a little of what follows.
-const MESSAGE_LINES: usize = 8;
+/// Has the path of the run's folder.
+const FOLDER_VARIABLE: &str = "CT_DIR";
 
 /// A line of progress is cut long before this many factors.
 const LABELLED_FACTORS: usize = 40;
@@ -27,38 +28,34 @@ pub(super) struct Program<'a> {
     templates: Vec<Template>,
     /// For each factor, the variable that has its value.
     variables: Vec<String>,
-    /// The aliases that each case has. A rerun has the main names.
-    spellings: HashMap<&'a [ValueId], Vec<&'a str>>,
     /// The exit statuses with which the command says that it cannot test a row.
     skip_statuses: &'a [i32],
+    failed_folders: FailedFolders,
 }
 
 impl<'a> Program<'a> {
-    pub(super) fn new(file: &'a ModelFile, args: &'a RunArgs, cases: &'a [Row]) -> Result<Self> {
+    pub(super) fn new(file: &'a ModelFile, args: &'a RunArgs) -> Result<Self> {
         let variables = variables(&file.model)?;
         let mut templates = Vec::new();
         for word in &args.command {
             templates.push(Template::parse(word, file)?);
         }
         Ok(Program {
-            model: &file.model,
+            model: &file.spelled,
             templates,
             variables,
-            spellings: cases.iter().map(Vec::as_slice).zip(file.spell(cases)).collect(),
             skip_statuses: &args.skip_status,
+            failed_folders: FailedFolders::default(),
         })
     }
 
     /// The text of each value of `row`.
     fn values<'s>(&'s self, row: &'s [ValueId]) -> Vec<&'s str> {
-        match self.spellings.get(row) {
-            Some(spelling) => spelling.clone(),
-            None => self.model.labels(row).map(|(_, label)| label).collect(),
-        }
+        self.model.labels(row).map(|(_, label)| label).collect()
     }
 
-    fn words(&self, values: &[&str]) -> Vec<String> {
-        self.templates.iter().map(|template| template.fill(values)).collect()
+    fn arguments(&self, values: &[&str]) -> Vec<Argument> {
+        self.templates.iter().flat_map(|template| template.fill(values)).collect()
     }
 
     fn environment<'s>(&'s self, values: &[&'s str]) -> Vec<(&'s str, &'s str)> {
@@ -66,19 +63,26 @@ impl<'a> Program<'a> {
     }
 
     fn outcome(&self, finished: &Finished, values: &[&str]) -> Outcome {
-        let Some(status) = finished.status else {
-            // What it had printed by then is a matter of chance, and so no part of the signature.
-            return Outcome::fail(Kind::Timeout, finished.ending(), message(finished));
+        let kind = match finished.status.map(|status| status.code()) {
+            Some(Some(code)) if self.skip_statuses.contains(&code) => return Outcome::Unresolved,
+            Some(Some(0)) => return Outcome::Pass,
+            Some(Some(_)) => Kind::Error,
+            Some(None) => Kind::Crash,
+            None => Kind::Timeout,
         };
-        let kind = match status.code() {
-            Some(code) if self.skip_statuses.contains(&code) => return Outcome::Unresolved,
-            Some(0) => return Outcome::Pass,
-            Some(_) => Kind::Error,
-            None => Kind::Crash,
-        };
-        let words = signature::of_text(&finished.stderr.text(), values.iter().copied());
-        let signature = format!("{} {words}", finished.ending());
-        Outcome::fail(kind, signature.trim_end(), message(finished))
+        let stdout = finished.stdout.text();
+        let stderr = finished.stderr.text();
+        let mut signature = vec![finished.ending()];
+        let mut message = vec![format!("the command {}", finished.ending())];
+        for complaint in Complaint::of_streams(&stdout, &stderr) {
+            // What it had printed when its time was up is a matter of chance.
+            if kind != Kind::Timeout {
+                signature.push(complaint.signature(values.iter().copied()));
+            }
+            message.push(complaint.excerpt().join("\n").trim_matches('\n').to_owned());
+        }
+        signature.retain(|words| !words.is_empty());
+        Outcome::fail(kind, signature.join(" "), message.join("\n").trim_end())
     }
 }
 
@@ -87,19 +91,32 @@ impl System for Program<'_> {
 
     fn run(&self, job: &Job) -> Result<Attempt> {
         let values = self.values(&job.row);
-        let words = self.words(&values);
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).envs(self.environment(&values)).stdin(Stdio::null());
+        let folder = Folder::new()?;
+        let path = folder.path().to_string_lossy();
+        let words = Vec::from_iter(self.arguments(&values).iter().map(|texts| texts.join(&path)));
+        let Some((program, arguments)) = words.split_first() else {
+            bail!("the command is empty for {}", self.label(&job.row));
+        };
+        let mut command = Command::new(program);
+        command.args(arguments).stdin(Stdio::null());
+        command.envs(self.environment(&values)).env(FOLDER_VARIABLE, folder.path());
         let finished = process::run_apart(command, job.limit, process::KEPT)
-            .with_context(|| format!("cannot run `{}`", words[0]))?;
-        let output = finished.stdout.text() + &finished.stderr.text();
-        Ok(Attempt { outcome: self.outcome(&finished, &values), output })
+            .with_context(|| format!("cannot run `{program}`"))?;
+
+        let outcome = self.outcome(&finished, &values);
+        if outcome.failure().is_some() {
+            self.failed_folders.add(&job.row, folder);
+        }
+        Ok(Attempt { outcome, output: finished.stdout.text() + &finished.stderr.text() })
     }
 
     fn replay(&self, row: &[ValueId], _: &[Given]) -> String {
         let values = self.values(row);
-        let command = shell::command_line(self.words(&values));
-        shell::with_variables(&self.environment(&values), &command)
+        shell::in_new_folder(FOLDER_VARIABLE, &self.environment(&values), &self.arguments(&values))
+    }
+
+    fn keep_files(&self, row: &[ValueId]) -> Option<String> {
+        self.failed_folders.keep(row)
     }
 }
 
@@ -118,26 +135,14 @@ impl Label for Program<'_> {
 /// The name of the variable for each factor.
 fn variables(model: &Model) -> Result<Vec<String>> {
     let mut variables = Vec::new();
+    let mut seen = HashSet::new();
     for factor in &model.factors {
         let name = factor.name.replace(|letter: char| !letter.is_alphanumeric(), "_");
         let variable = format!("CT_VALUE_{name}");
-        if variables.contains(&variable) {
+        if !seen.insert(variable.clone()) {
             bail!("two factors would share the variable {variable}; rename one");
         }
         variables.push(variable);
     }
     Ok(variables)
-}
-
-/// How the command ended, and its output from the line that says most about why.
-fn message(finished: &Finished) -> String {
-    let stderr = finished.stderr.text();
-    let output = if stderr.trim().is_empty() { finished.stdout.text() } else { stderr };
-    let start = signature::key_line(&output).unwrap_or(0);
-    let mut message = format!("the command {}", finished.ending());
-    for line in output.lines().skip(start).take(MESSAGE_LINES) {
-        message.push('\n');
-        message.push_str(line);
-    }
-    message.trim_end().to_owned()
 }

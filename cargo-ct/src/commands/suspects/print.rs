@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::lines::SuspectLine;
 use super::locate::Ranking;
 use crate::message::{printable, warn};
-use crate::output::publish::print_line;
+use crate::stream;
 
 /// How many lines the text has for a cause. Few people read further down a ranking.
 const LINES_SHOWN: usize = 5;
@@ -22,7 +22,7 @@ pub(super) fn text(report: &mut Report, rankings: &[Ranking], workspace: &Path) 
             Err(why) => format!("none: {why}"),
         });
     }
-    print_line(&report.text(Style::for_stdout()))
+    stream::print_text(&report.text(Style::for_stdout()))
 }
 
 fn lines_text(lines: &[SuspectLine], workspace: &Path) -> String {
@@ -46,7 +46,7 @@ pub(super) fn json(report: &Report, rankings: &[Ranking], workspace: &Path) -> R
         cause["suspects"] = lines.iter().map(|line| line_json(line, workspace)).collect();
         cause["traced"] = ranking.traced.into();
     }
-    print_line(&json.to_string())
+    stream::print_json(&json.to_string())
 }
 
 fn line_json(line: &SuspectLine, workspace: &Path) -> Value {

@@ -1,6 +1,7 @@
-//! What can be wrong with a model in any format: it allows no row, or no row with some value.
+//! What can be wrong with a model in any format: it allows no row, no row with some value, or a
+//! division by zero.
 
-use ct_core::{Error, Model, Schema, Space};
+use ct_core::{Condition, Error, Model, Schema, Space};
 
 use super::parsed::ParsedModel;
 use super::source::{Located, Parsed, Source, Warnings};
@@ -12,9 +13,33 @@ pub(super) fn checked_model<'t>(
     warnings: &mut Warnings<'t>,
 ) -> Parsed<'t, Model> {
     let model = parsed.to_model();
+    check_divisions(parsed, &model)?;
     let mut space = model.space().map_err(|error| locate(&error, parsed, source))?;
     warn_of_unreachable_values(parsed, &mut space, warnings);
     Ok(model)
+}
+
+/// Refuses a division by zero in any row that no constraint rules out.
+fn check_divisions<'t>(parsed: &ParsedModel<'t>, model: &Model) -> Parsed<'t, ()> {
+    let divisions = Vec::from_iter(parsed.constraints.iter().flat_map(|each| &each.divisions));
+    if divisions.is_empty() {
+        return Ok(());
+    }
+    // A constraint has no say about the rows in which it divides by zero.
+    let mut lenient = model.clone();
+    for (condition, constraint) in lenient.constraints.iter_mut().zip(&parsed.constraints) {
+        let by_zero = constraint.divisions.iter().map(|division| division.by_zero.clone());
+        *condition = condition.clone() | Condition::any(by_zero);
+    }
+    let by_zero = divisions.iter().map(|division| division.by_zero.clone());
+    lenient.constraints.push(Condition::any(by_zero));
+    let Some(row) = lenient.space().ok().and_then(|mut space| space.complete(&Schema::default()))
+    else {
+        return Ok(());
+    };
+    let division = divisions.iter().find(|division| division.by_zero.holds(&row));
+    let place = division.expect("the row was chosen to have one").place;
+    Err(Located::new(place, "this divisor can be zero; rule that out before dividing"))
 }
 
 /// Puts a contradiction at the last constraint that has a part in it, and other errors at the top.

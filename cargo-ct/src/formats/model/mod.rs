@@ -1,9 +1,14 @@
 //! Model files, whatever their format.
 //!
-//! A reader, such as [`pict`], turns text into a [`ParsedModel`] and knows nothing else. All the
-//! rest is shared: the positions in messages, the checks, and the aliases of values.
+//! A reader, [`pict`] or one of [`acts`], turns text into a [`ParsedModel`]. All the rest is shared:
+//! the rules for parameters, what constraints mean, the positions in messages, the checks, and the
+//! aliases of values.
 
+mod acts;
+mod aliases;
 mod check;
+mod constraint;
+mod parameters;
 mod parsed;
 mod pict;
 mod source;
@@ -11,29 +16,34 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use ct_core::{Choice, Model, Row};
+use ct_core::{Coverage, FactorId, Model, Row};
 
 use super::text_file;
 use crate::message::warn;
-use parsed::{ParsedModel, ParsedValue};
+use aliases::Aliases;
+use parsed::ParsedModel;
 use source::{Parsed, Source, Warnings};
 pub(crate) use syntax::Syntax;
 
 /// The strength if none is asked for: all pairs.
-const DEFAULT_STRENGTH: u16 = 2;
+const DEFAULT_STRENGTH: usize = 2;
 
 /// A model, with all the names that its file gives the values.
 pub(crate) struct ModelFile {
-    /// Its labels are the values' main names.
+    /// What is to be covered. Its labels are the values' main names.
     pub(crate) model: Model,
+    /// The same with each alias as a value of its own. Rows that are run, read or printed are its.
+    pub(crate) spelled: Model,
+    pub(crate) aliases: Aliases,
     /// The file's name, less its extension.
     pub(crate) name: String,
-    /// The values of each factor.
-    values: Vec<Vec<ParsedValue>>,
-    syntax: Syntax,
+    pub(crate) path: PathBuf,
+    /// The rows that the file has, as the text of a table.
+    pub(crate) test_set: Option<String>,
+    pub(crate) syntax: Syntax,
 }
 
 impl ModelFile {
@@ -41,11 +51,13 @@ impl ModelFile {
     pub(crate) fn load(path: &Path, syntax: &Syntax, strength: Option<u16>) -> Result<Self> {
         let text = text_file::read(path)?;
         let source = Source { path, text: &text };
-        let strength = usize::from(strength.unwrap_or(DEFAULT_STRENGTH));
         let mut warnings = Warnings::default();
-        let file = Self::parse(&source, syntax, strength, &mut warnings);
-        for warning in warnings.all() {
+        let file = Self::parse(&source, syntax, strength.map(usize::from), &mut warnings);
+        for warning in warnings.kept() {
             warn(source.show(warning));
+        }
+        if warnings.left_out > 0 {
+            warn(format!("{} has {} more warnings", path.display(), warnings.left_out));
         }
         file.map_err(|error| anyhow!(source.show(&error)))
     }
@@ -53,46 +65,58 @@ impl ModelFile {
     fn parse<'t>(
         source: &Source<'t>,
         syntax: &Syntax,
-        strength: usize,
+        strength: Option<usize>,
         warnings: &mut Warnings<'t>,
     ) -> Parsed<'t, Self> {
-        let parsed: ParsedModel = pict::read(source, syntax, strength, warnings)?;
+        let parsed = read(source, syntax, strength, warnings)?;
         let model = check::checked_model(&parsed, source, warnings)?;
-        let name = source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let values = parsed.factors.into_iter().map(|factor| factor.values).collect();
-        Ok(ModelFile { model, name, values, syntax: *syntax })
+        let (aliases, spelled) = Aliases::new(&parsed.factors, &model);
+        Ok(ModelFile {
+            model,
+            spelled,
+            aliases,
+            name: source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            path: source.path.to_owned(),
+            test_set: parsed.test_set,
+            syntax: *syntax,
+        })
     }
 
-    /// `name` in the form in which names are compared.
-    pub(crate) fn key(&self, name: &str) -> String {
-        self.syntax.key(name)
+    /// The factor that the user calls `name`.
+    pub(crate) fn factor(&self, name: &str) -> Option<FactorId> {
+        let key = self.syntax.key(name);
+        let exact = self.factor_names().position(|known| known == name);
+        exact.or_else(|| self.factor_names().position(|known| self.syntax.key(known) == key))
     }
 
-    /// Every name of a value, the main one first.
-    pub(crate) fn names(&self, choice: Choice) -> &[String] {
-        &self.values[choice.factor][usize::from(choice.value)].names
+    /// The names of the factors, in order.
+    pub(crate) fn factor_names(&self) -> impl Iterator<Item = &str> {
+        self.model.factors.iter().map(|factor| factor.name.as_str())
     }
 
-    /// `name`, as an invalid value is written.
-    pub(crate) fn mark_invalid(&self, name: &str) -> String {
-        format!("{}{name}", self.syntax.invalid_prefix)
+    /// What `rows` of the spelled model cover, with at most so many `examples` of what they miss.
+    pub(crate) fn coverage<'r>(
+        &self,
+        rows: impl IntoIterator<Item = &'r Row>,
+        examples: usize,
+    ) -> Result<Coverage> {
+        Ok(Coverage::measure(&self.model, &self.aliases.fold_all(rows), examples)?)
     }
+}
 
-    /// The names of the values in `rows`. A value with aliases takes them in turn.
-    pub(crate) fn spell(&self, rows: &[Row]) -> Vec<Vec<&str>> {
-        let mut uses: Vec<Vec<usize>> =
-            self.values.iter().map(|values| vec![0; values.len()]).collect();
-        let mut spelled_rows = Vec::new();
-        for row in rows {
-            let mut spelled = Vec::new();
-            for (factor, &value) in row.iter().enumerate() {
-                let names = self.names(Choice { factor, value });
-                let turn = &mut uses[factor][usize::from(value)];
-                spelled.push(names[*turn % names.len()].as_str());
-                *turn += 1;
-            }
-            spelled_rows.push(spelled);
-        }
-        spelled_rows
+/// Hands `source` to the reader of its format.
+fn read<'t>(
+    source: &Source<'t>,
+    syntax: &Syntax,
+    asked: Option<usize>,
+    warnings: &mut Warnings<'t>,
+) -> Parsed<'t, ParsedModel<'t>> {
+    let strength = asked.unwrap_or(DEFAULT_STRENGTH);
+    if acts::xml::is_in(source) {
+        acts::xml::read(source, syntax, asked, DEFAULT_STRENGTH, warnings)
+    } else if acts::text::is_in(source.text) {
+        acts::text::read(source, syntax, strength, warnings)
+    } else {
+        pict::read(source, syntax, strength, warnings)
     }
 }

@@ -8,13 +8,26 @@ pub(super) struct ParsedModel<'t> {
     pub(super) constraints: Vec<ParsedConstraint<'t>>,
     pub(super) groups: Vec<Group>,
     pub(super) strength: usize,
+    /// The rows that the file has, as the text of a table.
+    pub(super) test_set: Option<String>,
 }
 
 /// A factor, and the text that declares it.
 pub(super) struct ParsedFactor<'t> {
     pub(super) place: &'t str,
     pub(super) name: String,
+    pub(super) declared: Type,
     pub(super) values: Vec<ParsedValue>,
+}
+
+/// What a file says that a factor's values are.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Type {
+    /// It does not say.
+    Inferred,
+    Integer,
+    Enum,
+    Boolean,
 }
 
 /// A value, with all its names.
@@ -30,6 +43,15 @@ pub(super) struct ParsedValue {
 pub(super) struct ParsedConstraint<'t> {
     pub(super) place: &'t str,
     pub(super) condition: Condition,
+    /// Those of its divisions whose divisor has a value of zero.
+    pub(super) divisions: Vec<Division<'t>>,
+}
+
+/// A division that may be by zero. That is an error only if the constraints allow it.
+pub(super) struct Division<'t> {
+    pub(super) place: &'t str,
+    /// The rows in which it is evaluated, and the divisor is zero.
+    pub(super) by_zero: Condition,
 }
 
 impl ParsedModel<'_> {

@@ -26,17 +26,21 @@ pub(super) struct Position {
 }
 
 /// Something to say about the text that starts at `place`.
-pub(super) struct Located<'t> {
+pub(crate) struct Located<'t> {
     place: &'t str,
     message: String,
 }
 
 /// What was read, or an error at some place.
-pub(super) type Parsed<'t, T> = Result<T, Located<'t>>;
+pub(crate) type Parsed<'t, T> = Result<T, Located<'t>>;
 
 /// The first warnings about a file.
 #[derive(Default)]
-pub(super) struct Warnings<'t>(Vec<Located<'t>>);
+pub(super) struct Warnings<'t> {
+    kept: Vec<Located<'t>>,
+    /// How many came after those.
+    pub(super) left_out: usize,
+}
 
 impl<'t> Source<'t> {
     /// The text from `place` to the end of the file.
@@ -83,23 +87,33 @@ impl<'t> Located<'t> {
     pub(super) fn new(place: &'t str, message: impl Into<String>) -> Self {
         Located { place, message: message.into() }
     }
+
+    /// The same message at another place. That is for text which was decoded from the file's.
+    pub(super) fn moved_to(self, place: &str) -> Located<'_> {
+        Located { place, message: self.message }
+    }
 }
 
 impl<'t> Warnings<'t> {
     /// Keeps a warning, if there is room.
     pub(super) fn add(&mut self, place: &'t str, message: impl Into<String>) {
-        if !self.is_full() {
-            self.0.push(Located::new(place, message));
+        if self.kept.len() < MAX_WARNINGS {
+            self.kept.push(Located::new(place, message));
+        } else {
+            self.left_out += 1;
         }
     }
 
-    /// Whether further warnings are dropped, so that a costly one need not be worded.
-    pub(super) fn is_full(&self) -> bool {
-        self.0.len() == MAX_WARNINGS
+    /// Adds `others`, which are about text that was decoded from that at `place`.
+    pub(super) fn add_moved(&mut self, others: Warnings, place: &'t str) {
+        self.left_out += others.left_out;
+        for warning in others.kept {
+            self.add(place, warning.message);
+        }
     }
 
     /// Those that were kept, in the order in which they came.
-    pub(super) fn all(&self) -> &[Located<'t>] {
-        &self.0
+    pub(super) fn kept(&self) -> &[Located<'t>] {
+        &self.kept
     }
 }

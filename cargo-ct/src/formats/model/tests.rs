@@ -44,11 +44,11 @@ fn no_text_makes_a_reader_panic() {
     for seed in 0..20_000 {
         let source = Source { path: Path::new("model"), text: &damaged_sample(seed) };
         let mut warnings = Warnings::default();
-        match ModelFile::parse(&source, &SYNTAX, 2, &mut warnings) {
+        match ModelFile::parse(&source, &SYNTAX, None, &mut warnings) {
             Ok(_) => accepted += 1,
             Err(error) => assert!(source.show(&error).starts_with("model:")),
         }
-        for warning in warnings.all() {
+        for warning in warnings.kept() {
             assert!(source.show(warning).starts_with("model:"));
         }
     }

@@ -6,14 +6,10 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use ct_core::FactorId;
 
+use super::columns::{is_heading, is_of_results};
 use super::line::{self, Line};
 use super::lookup::Lookup;
-
-/// The heading of the column that says how a run ended.
-pub(super) const OUTCOME: &str = "outcome";
-
-/// The heading of the column that says how it failed.
-pub(super) const MESSAGE: &str = "message";
+use crate::formats::text_file::has_extension;
 
 /// The header is looked for among this many lines, which leaves room for any title above it.
 const MAX_TITLE_LINES: usize = 50;
@@ -30,7 +26,7 @@ pub(super) struct Header {
 #[derive(Default, PartialEq, PartialOrd)]
 struct Likeness {
     factors_named: usize,
-    has_outcome: bool,
+    has_results: bool,
 }
 
 impl Header {
@@ -50,8 +46,18 @@ impl Header {
         let Some((line, delimiter)) = best else {
             bail!("{} has no header that names the model's factors", path.display());
         };
+        Header::of(line, delimiter, path, lookup)
+    }
+
+    /// The header that `line` is.
+    pub(super) fn of(line: Line, delimiter: u8, path: &Path, lookup: &Lookup) -> Result<Self> {
         let factor_columns = factor_columns(&line, path, lookup)?;
         Ok(Header { line, delimiter, factor_columns })
+    }
+
+    /// Whether every column is some factor's.
+    pub(super) fn has_only_factors(&self) -> bool {
+        self.factor_columns.iter().flatten().count() == self.line.cells.len()
     }
 
     /// The factor whose values are in `column`.
@@ -69,15 +75,14 @@ impl Header {
 
 /// The delimiters to try. In a tie the first wins, which is the one that the extension promises.
 fn delimiters(path: &Path) -> [u8; 4] {
-    let is_tsv = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tsv"));
-    if is_tsv { *b"\t,;|" } else { *b",;\t|" }
+    if has_extension(path, "tsv") { *b"\t,;|" } else { *b",;\t|" }
 }
 
 fn likeness(line: &Line, lookup: &Lookup) -> Likeness {
     let factors: HashSet<FactorId> =
         line.cells.iter().filter_map(|cell| lookup.factor(cell)).collect();
-    let has_outcome = line.cells.iter().any(|cell| is_heading(cell, OUTCOME));
-    Likeness { factors_named: factors.len(), has_outcome }
+    let has_results = line.cells.iter().any(is_of_results);
+    Likeness { factors_named: factors.len(), has_results }
 }
 
 fn factor_columns(header: &Line, path: &Path, lookup: &Lookup) -> Result<Vec<Option<usize>>> {
@@ -85,17 +90,12 @@ fn factor_columns(header: &Line, path: &Path, lookup: &Lookup) -> Result<Vec<Opt
     for (column, heading) in header.cells.iter().enumerate() {
         let Some(factor) = lookup.factor(heading) else { continue };
         // A factor may share its name with a column of results, which then comes second.
-        let may_be_results = is_heading(heading, OUTCOME) || is_heading(heading, MESSAGE);
         if columns[factor].is_none() {
             columns[factor] = Some(column);
-        } else if !may_be_results {
+        } else if !is_of_results(heading) {
             let name = &lookup.model.factors[factor].name;
             bail!("{}:{}: there are two columns for `{name}`", path.display(), header.number);
         }
     }
     Ok(columns)
-}
-
-fn is_heading(cell: &str, name: &str) -> bool {
-    cell.trim().eq_ignore_ascii_case(name)
 }

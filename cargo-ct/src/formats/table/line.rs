@@ -1,6 +1,7 @@
-//! Splitting a table's text into lines of cells.
+//! Splitting a table's text into lines of cells, and joining them again.
 
-use csv::{ReaderBuilder, StringRecord};
+use anyhow::Result;
+use csv::{ReaderBuilder, StringRecord, WriterBuilder};
 
 /// One record of a table. A quoted cell may carry it over several lines of the file.
 pub(super) struct Line {
@@ -30,6 +31,19 @@ pub(super) fn split(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
         .from_reader(text.as_bytes());
     // With text in memory and lines of any length, reading cannot fail.
     reader.into_records().flatten().map(|cells| Line { number: line_number(text, &cells), cells })
+}
+
+/// The text of `lines`, with quotes around the cells that need them.
+pub(super) fn join<L>(lines: impl IntoIterator<Item = L>, delimiter: u8) -> Result<String>
+where
+    L: IntoIterator<Item: AsRef<[u8]>>,
+{
+    let mut writer =
+        WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(Vec::new());
+    for line in lines {
+        writer.write_record(line)?;
+    }
+    Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
 fn line_number(text: &str, record: &StringRecord) -> usize {

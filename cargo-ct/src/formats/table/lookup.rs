@@ -1,38 +1,86 @@
 //! From names as people and spreadsheets write them to a model's factors and values.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use ct_core::{Choice, Factor, FactorId, Model, ValueId};
 
-use super::names::Names;
+use super::names::{Escape, Names};
 use crate::formats::model::ModelFile;
 use crate::message::hint;
 
-/// Finds factors and values by name.
+/// Finds factors and values by name, and writes names that find them.
 pub(crate) struct Lookup<'m> {
     pub(crate) model: &'m Model,
+    /// Stands before an invalid value.
+    invalid_prefix: String,
     factors: Names<FactorId>,
     /// One for each factor.
     values: Vec<Names<ValueId>>,
 }
 
+/// When an invalid value is written with its mark.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Marking {
+    Always,
+    /// Only if a valid value has the same name.
+    WhereNeeded,
+}
+
 impl<'m> Lookup<'m> {
-    /// By the labels of `model`.
-    pub(super) fn new(model: &'m Model) -> Self {
-        Lookup::with_values(model, model.factors.iter().map(labels).collect())
+    /// By the labels of `model`, which has no invalid values.
+    pub(crate) fn new(model: &'m Model) -> Self {
+        Lookup::with_prefix(model, String::new())
     }
 
-    /// By every alias too, and for an invalid value with or without its mark.
+    /// In the spelled model, where an invalid value is found with or without its mark.
     pub(crate) fn of_file(file: &'m ModelFile) -> Self {
-        let factors = 0..file.model.factors.len();
-        Lookup::with_values(&file.model, factors.map(|factor| aliases(file, factor)).collect())
+        Lookup::with_prefix(&file.spelled, file.syntax.invalid_prefix.into())
     }
 
-    fn with_values(model: &'m Model, values: Vec<Names<ValueId>>) -> Self {
+    fn with_prefix(model: &'m Model, invalid_prefix: String) -> Self {
         let mut factors = Names::default();
+        let mut values = Vec::new();
         for (id, factor) in model.factors.iter().enumerate() {
             factors.add(&factor.name, id);
+            values.push(value_names(factor, &invalid_prefix));
         }
-        Lookup { model, factors, values }
+        Lookup { model, invalid_prefix, factors, values }
+    }
+
+    /// A heading for each factor that reads back as that factor.
+    pub(super) fn headings(&self, escape: Escape) -> Result<Vec<String>> {
+        let mut headings = Vec::new();
+        for (id, factor) in self.model.factors.iter().enumerate() {
+            let heading = self.factors.cell(id, &factor.name, escape);
+            headings.push(heading.with_context(|| lost(&factor.name))?);
+        }
+        Ok(headings)
+    }
+
+    /// A cell for each value of `row` that reads back as that value.
+    pub(super) fn cells(
+        &self,
+        row: &[ValueId],
+        marking: Marking,
+        escape: Escape,
+    ) -> Result<Vec<String>> {
+        let mut cells = Vec::new();
+        for (factor, &id) in row.iter().enumerate() {
+            let value = self.model.value(Choice { factor, value: id });
+            let cell = |name: &str| self.values[factor].cell(id, name, escape);
+            let may_be_bare = !value.invalid || marking == Marking::WhereNeeded;
+            let bare = cell(&value.label).filter(|_| may_be_bare);
+            let marked = || cell(&format!("{}{}", self.invalid_prefix, value.label));
+            cells.push(bare.or_else(marked).with_context(|| lost(&value.label))?);
+        }
+        Ok(cells)
+    }
+
+    /// The names of all factors and all values.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        self.model
+            .factors
+            .iter()
+            .flat_map(|factor| factor.values.iter().map(|value| &value.label).chain([&factor.name]))
     }
 
     /// The factor of this name.
@@ -59,27 +107,21 @@ impl<'m> Lookup<'m> {
     }
 }
 
-fn labels(factor: &Factor) -> Names<ValueId> {
-    let mut names = Names::default();
-    for (id, value) in (0..).zip(&factor.values) {
-        names.add(&value.label, id);
-    }
-    names
+fn lost(name: &str) -> String {
+    format!("in this format, {name:?} would read as another name; rename it, or use CSV")
 }
 
-fn aliases(file: &ModelFile, factor: FactorId) -> Names<ValueId> {
-    let valid = file.model.factors[factor].values_where(|value| !value.invalid);
-    let invalid = file.model.factors[factor].values_where(|value| value.invalid);
+/// Of two values with one name the first here keeps it, so that in `0, ~0` a bare `0` is valid.
+fn value_names(factor: &Factor, invalid_prefix: &str) -> Names<ValueId> {
+    let label = |value: ValueId| &factor.values[usize::from(value)].label;
     let mut names = Names::default();
-    // The valid come first, so that in `0, ~0` a bare `0` is the valid one.
-    for &value in valid.iter().chain(&invalid) {
-        for name in file.names(Choice { factor, value }) {
-            names.add(name, value);
-        }
+    for value in factor.values_where(|value| !value.invalid) {
+        names.add(label(value), value);
     }
-    for value in invalid {
-        for name in file.names(Choice { factor, value }) {
-            names.add(&file.mark_invalid(name), value);
+    let invalid = factor.values_where(|value| value.invalid);
+    for prefix in [invalid_prefix, ""] {
+        for &value in &invalid {
+            names.add(&format!("{prefix}{}", label(value)), value);
         }
     }
     names

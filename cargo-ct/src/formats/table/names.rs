@@ -5,6 +5,9 @@ use std::collections::HashMap;
 use super::formula::TEXT_MARK;
 use crate::formats::number::number;
 
+/// What a format does to a text to make it a cell.
+pub(super) type Escape = fn(&str) -> String;
+
 /// Things by their exact names, and by looser ones.
 #[derive(Default)]
 pub(super) struct Names<T> {
@@ -31,6 +34,16 @@ impl<T: Copy + PartialEq> Names<T> {
             }
         }
         self.loose.get(&loosen(name)).copied().flatten()
+    }
+
+    /// `name` as `escape` writes it in a cell, if that finds `thing` again.
+    pub(super) fn cell(&self, thing: T, name: &str, escape: Escape) -> Option<String> {
+        let mut cell = escape(name);
+        // The mark may have made it the very name of something else.
+        while cell != name && cell.starts_with(TEXT_MARK) && self.exact.contains_key(&cell) {
+            cell.insert(0, TEXT_MARK);
+        }
+        (self.get(&cell) == Some(thing)).then_some(cell)
     }
 }
 

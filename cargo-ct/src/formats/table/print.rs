@@ -1,14 +1,14 @@
-//! Printing rows for programs and for spreadsheets.
-
-use std::io::{BufWriter, Write};
+//! Rows as text, for programs and for spreadsheets.
 
 use anyhow::Result;
 use clap::ValueEnum;
+use ct_core::Row;
 use serde_json::Value;
 
-use super::formula;
+use super::lookup::{Lookup, Marking};
+use super::names::Escape;
+use super::{formula, line};
 use crate::formats::github;
-use crate::message::warn;
 
 /// A form in which rows are printed. The comments on the variants are the help of `--format`.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -22,43 +22,33 @@ pub(crate) enum Format {
     Github,
 }
 
-/// Prints `rows` under the `names` of their columns.
-pub(crate) fn print(format: Format, names: &[String], rows: &[Vec<String>]) -> Result<()> {
-    let mut lines = vec![names];
-    lines.extend(rows.iter().map(Vec::as_slice));
-    let mut out = BufWriter::new(std::io::stdout().lock());
-    match format {
-        Format::Tsv => out.write_all(tsv(&lines).as_bytes())?,
-        Format::Csv => out.write_all(&csv(&lines)?)?,
-        Format::Json => writeln!(out, "{}", Value::Array(objects(names, rows)))?,
-        Format::Github => writeln!(out, "{}", github::matrix(objects(names, rows)))?,
+/// `rows` under the names of the factors.
+pub(crate) fn render(format: Format, lookup: &Lookup, rows: &[Row]) -> Result<String> {
+    let escape: Escape = match format {
+        // PICT quotes nothing, so a cell cannot have a tab in it.
+        Format::Tsv => |name| name.replace('\t', " "),
+        Format::Csv => formula::escape_unless_flag,
+        Format::Json | Format::Github => str::to_owned,
+    };
+    let mut lines = vec![lookup.headings(escape)?];
+    for row in rows {
+        if format == Format::Github {
+            // A job hands its values straight to the system under test, which knows no marks.
+            lines.push(lookup.model.labels(row).map(|(_, label)| label.to_owned()).collect());
+        } else {
+            lines.push(lookup.cells(row, Marking::Always, escape)?);
+        }
     }
-    Ok(out.flush()?)
+    Ok(match format {
+        Format::Tsv => lines.iter().map(|line| line.join("\t") + "\n").collect(),
+        Format::Csv => line::join(&lines, b',')?,
+        Format::Json => format!("{}\n", Value::Array(objects(&lines))),
+        Format::Github => format!("{}\n", github::matrix(objects(&lines))?),
+    })
 }
 
-/// PICT quotes nothing, so a cell cannot have a tab in it.
-fn tsv(lines: &[&[String]]) -> String {
-    if let Some(cell) = lines.iter().copied().flatten().find(|cell| cell.contains('\t')) {
-        warn(format!("{cell:?} has a tab in it, which is printed as a space"));
-    }
-    let mut text = String::new();
-    for line in lines {
-        let cells: Vec<String> = line.iter().map(|cell| cell.replace('\t', " ")).collect();
-        text += &cells.join("\t");
-        text.push('\n');
-    }
-    text
-}
-
-fn csv(lines: &[&[String]]) -> Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for line in lines {
-        writer.write_record(line.iter().map(|cell| formula::escape_unless_flag(cell)))?;
-    }
-    Ok(writer.into_inner()?)
-}
-
-fn objects(names: &[String], rows: &[Vec<String>]) -> Vec<Value> {
-    let object = |row: &Vec<String>| Value::from_iter(names.iter().zip(row.iter().cloned()));
-    rows.iter().map(object).collect()
+/// An object for each line but the first, which has the keys.
+fn objects(lines: &[Vec<String>]) -> Vec<Value> {
+    let object = |row: &Vec<String>| Value::from_iter(lines[0].iter().zip(row.iter().cloned()));
+    lines[1..].iter().map(object).collect()
 }

@@ -9,16 +9,25 @@ use ct_core::{Choice, Row, Schema, Space};
 use super::header::Header;
 use super::line::{self, Line};
 use super::lookup::Lookup;
+use super::printed;
 use crate::formats::text_file;
 
 const BREAKS_CONSTRAINTS: &str = "the values break the model's constraints";
 
+/// The words with which a line of totals starts.
+const TOTALS: [&str; 6] = ["total", "totals", "subtotal", "grand", "sum", "summary"];
+
+/// ACTS writes this where any value will do.
+const ANY_VALUE: &str = "*";
+
 /// A table whose header names some of a model's factors.
 pub(crate) struct Table<'m> {
     pub(super) lookup: &'m Lookup<'m>,
-    path: String,
+    pub(super) path: String,
     pub(super) header: Header,
-    /// The lines below the header that are not blank.
+    /// Whether a quote in it is a character like any other.
+    is_bare: bool,
+    /// The lines below the header that are meant as rows.
     pub(super) lines: Vec<Line>,
 }
 
@@ -29,19 +38,68 @@ impl<'m> Table<'m> {
     }
 
     /// The same, for text that has been read from `path`.
-    pub(super) fn parse(text: &str, path: &Path, lookup: &'m Lookup) -> Result<Self> {
-        let header = Header::find(text, path, lookup)?;
-        let mut lines = Vec::new();
-        for line in line::split(text, header.delimiter) {
-            // Tables that were joined into one file repeat the header.
-            let is_header = line.cells == header.line.cells;
-            if line.number > header.line.number && !is_header && !line.is_blank() {
-                lines.push(line);
+    pub(crate) fn parse(text: &str, path: &Path, lookup: &'m Lookup) -> Result<Self> {
+        let bare = printed::bare_lines(text, path, lookup);
+        let is_bare = bare.is_some();
+        let (header, lines) = match bare.or_else(|| printed::json_lines(text)) {
+            Some(mut lines) => (Header::of(lines.remove(0), b'\t', path, lookup)?, lines),
+            None => {
+                let header = Header::find(text, path, lookup)?;
+                let lines = line::split(text, header.delimiter);
+                let below = lines.filter(|line| line.number > header.line.number).collect();
+                (header, below)
+            }
+        };
+        let path = path.display().to_string();
+        let mut table = Table { lookup, path, header, is_bare, lines: Vec::new() };
+        // Of a model whose every factor may be empty, one blank line is a row like any other.
+        let mut takes_blank_row = table.may_have_blank_row();
+        for line in lines {
+            if line.is_blank() {
+                if takes_blank_row && line.cells.len() == table.header.line.cells.len() {
+                    takes_blank_row = false;
+                    table.lines.push(line);
+                }
+            } else if !table.is_repeated_header(&line) && !table.is_total(&line) {
+                table.lines.push(line);
             }
         }
-        let table = Table { lookup, path: path.display().to_string(), header, lines };
         table.check_quotes()?;
         Ok(table)
+    }
+
+    fn may_have_blank_row(&self) -> bool {
+        let factors = 0..self.lookup.model.factors.len();
+        let row: Result<Row> = factors.map(|factor| self.lookup.value(factor, "")).collect();
+        let is_valid = |row: Row| self.lookup.model.space().is_ok_and(|mut all| all.allows(&row));
+        self.header.has_only_factors() && row.is_ok_and(is_valid)
+    }
+
+    /// For each factor that has a column, whether `line` has one of its values there.
+    fn values_found(&self, line: &Line) -> impl Iterator<Item = bool> {
+        let columns = self.header.factor_columns.iter().enumerate();
+        columns.filter_map(|(factor, &at)| Some(self.lookup.has_value(factor, line.cell(at?))))
+    }
+
+    /// Tables that were joined into one file repeat the header. But a value may be named as its factor.
+    fn is_repeated_header(&self, line: &Line) -> bool {
+        line.cells == self.header.line.cells
+            && !(self.header.has_only_factors() && self.values_found(line).all(|found| found))
+    }
+
+    /// Whether `line` sums up the others, as a sheet's last one often does.
+    fn is_total(&self, line: &Line) -> bool {
+        let first = line.cells.iter().enumerate().find(|(_, cell)| !cell.trim().is_empty());
+        let Some((column, cell)) = first else { return false };
+        let word = cell.split(|letter: char| !letter.is_alphabetic()).find(|word| !word.is_empty());
+        if !word.is_some_and(|word| TOTALS.iter().any(|total| word.eq_ignore_ascii_case(total))) {
+            return false;
+        }
+        match self.header.factor_in(column) {
+            Some(factor) => !self.lookup.has_value(factor, cell),
+            // It may be the title of a test case.
+            None => !self.values_found(line).any(|found| found),
+        }
     }
 
     /// Refuses a cell with rows in it, which would otherwise be lost without a word.
@@ -99,8 +157,8 @@ impl<'m> Table<'m> {
         let mut choices = Vec::new();
         for (factor, column) in self.header.factor_columns.iter().enumerate() {
             let Some(cell) = column.and_then(|column| line.cells.get(column)) else { continue };
-            // An empty cell leaves its factor open, unless the empty text is a value.
-            if !cell.trim().is_empty() || self.lookup.has_value(factor, cell) {
+            // An empty cell or a star leaves its factor open, unless that is a value.
+            if !["", ANY_VALUE].contains(&cell.trim()) || self.lookup.has_value(factor, cell) {
                 choices.push(Choice { factor, value: self.lookup.value(factor, cell)? });
             }
         }
@@ -112,7 +170,7 @@ impl<'m> Table<'m> {
     }
 
     /// What `read` makes of each line, or its first error with the number of the line.
-    fn read_lines<T>(&self, mut read: impl FnMut(&Line) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) fn read_lines<T>(&self, mut read: impl FnMut(&Line) -> Result<T>) -> Result<Vec<T>> {
         self.lines.iter().map(|line| read(line).map_err(|error| self.blame(line, error))).collect()
     }
 
@@ -137,14 +195,11 @@ impl<'m> Table<'m> {
 
     /// The header and the lines at these positions, with all their columns.
     pub(crate) fn excerpt(&self, positions: &[usize]) -> Result<String> {
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(self.header.delimiter)
-            .flexible(true)
-            .from_writer(Vec::new());
-        writer.write_record(&self.header.line.cells)?;
-        for &position in positions {
-            writer.write_record(&self.lines[position].cells)?;
+        let lines = positions.iter().map(|&position| &self.lines[position]);
+        let lines = [&self.header.line].into_iter().chain(lines);
+        if self.is_bare {
+            return Ok(lines.map(|line| Vec::from_iter(&line.cells).join("\t") + "\n").collect());
         }
-        Ok(String::from_utf8(writer.into_inner()?)?)
+        line::join(lines.map(|line| &line.cells), self.header.delimiter)
     }
 }

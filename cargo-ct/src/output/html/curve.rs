@@ -1,7 +1,6 @@
 //! A chart of the covered share after each run.
 
-use ct_core::{Coverage, Model};
-use ct_driver::RunLog;
+use ct_core::{Coverage, Model, Row};
 
 /// The plot's corner and its size, in pixels. The axes and labels of [`AXES`] fit these.
 const LEFT: usize = 45;
@@ -17,10 +16,10 @@ const LATER_POINTS: usize = 500;
 
 const AXES: &str = r#"<path class="axis" d="M45 10V170H585"/>"#;
 
-/// `None` if the coverage cannot be measured.
-pub(super) fn draw(model: &Model, log: &RunLog) -> Option<String> {
-    let covered_after = Coverage::curve(model, log.resolved_rows()).ok()?;
-    let coverage = Coverage::measure(model, log.resolved_rows(), 0).ok()?;
+/// The chart for the `rows` that passed or failed. `None` if the coverage cannot be measured.
+pub(crate) fn draw(model: &Model, rows: &[Row]) -> Option<String> {
+    let covered_after = Coverage::curve(model, rows).ok()?;
+    let coverage = Coverage::measure(model, rows, 0).ok()?;
     let total = coverage.covered + coverage.missing;
     let runs = covered_after.len();
 

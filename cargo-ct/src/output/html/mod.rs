@@ -9,6 +9,7 @@ use html_escape::encode_quoted_attribute as escape;
 
 use crate::statistics::sample::Sample;
 use crate::statistics::tree::Tree;
+pub(crate) use curve::draw as curve;
 
 const HEAD: &str = concat!(
     r#"<meta charset="utf-8">"#,
@@ -27,13 +28,14 @@ pub(crate) fn page(sections: &str) -> String {
     )
 }
 
-/// The part of the page for one report. `sample` and `tree` are those of `log`.
+/// The part of the page for one report. `sample`, `tree` and `curve` are those of `log`.
 pub(crate) fn section(
     report: &Report,
     wording: Wording,
     log: &RunLog,
     sample: &Sample,
     tree: &Tree,
+    curve: &str,
 ) -> String {
     let mut html = format!("<h1>{}</h1>", escape(&report.headline()));
     let text = report.text(Style { color: false, wording });
@@ -43,7 +45,7 @@ pub(crate) fn section(
     html += "\n<h2>Pairs of values</h2>";
     html += &heat_map::draw(report, sample).unwrap_or_default();
     html += "\n<h2>Coverage</h2>";
-    html += &curve::draw(report.model, log).unwrap_or_default();
+    html += curve;
     html += "\n";
     if sample.failing.len() > 0 {
         html += "<h2>Classification tree</h2>";

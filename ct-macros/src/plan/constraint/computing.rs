@@ -1,5 +1,6 @@
 //! The parts of a constraint that are computed, for every value of their factors.
 
+use ct_core::arithmetic::{MAX_LISTED_TERMS, compare_sum};
 use ct_core::{Condition, FactorId};
 use quote::ToTokens;
 use syn::{BinOp, Expr, ExprBinary, Result, UnOp};
@@ -12,9 +13,6 @@ use crate::parse::operators;
 use crate::parse::structure::Operand;
 use crate::parse::value::Value;
 use crate::{error, source};
-
-/// The most terms of a comparison whose sums are computed like any other expression.
-const MAX_LISTED_TERMS: usize = 4;
 
 impl Translator<'_> {
     pub(super) fn outcomes(&mut self, expression: &Expr) -> Result<Outcomes> {
@@ -109,8 +107,9 @@ impl Translator<'_> {
 
     /// `comparison`, if it is between sums of integers that are too long to list their outcomes.
     fn long_sum(&mut self, comparison: &ExprBinary) -> Result<Option<Condition>> {
+        let Some(accepts) = operators::comparison(&comparison.op) else { return Ok(None) };
         let written = sum::terms_of(comparison);
-        if written.len() <= MAX_LISTED_TERMS || !operators::is_comparison(&comparison.op) {
+        if written.len() <= MAX_LISTED_TERMS {
             return Ok(None);
         }
         let has_hosts = self.factors.iter().any(|factor| factor.host.is_some());
@@ -124,7 +123,7 @@ impl Translator<'_> {
             }
             terms.push(amounts);
         }
-        let holds = sum::compare(terms, &comparison.op);
+        let holds = compare_sum(terms, accepts);
         Ok(holds.map(|holds| exist.into_iter().fold(holds, |holds, exists| holds & exists)))
     }
 

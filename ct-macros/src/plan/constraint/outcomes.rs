@@ -1,22 +1,11 @@
-//! Computing an expression for all rows at once.
-//!
-//! With `a = [1, 2]` and `b = [1, 2]`, the expression `a + b` has three outcomes:
-//!
-//! ```text
-//! 2  where a = 1 and b = 1
-//! 3  where a = 1 and b = 2, or a = 2 and b = 1
-//! 4  where a = 2 and b = 2
-//! ```
-//!
-//! Equal values merge, so the list stays short. `a + b < 4` then has the outcomes `true` and
-//! `false`, and the condition of `true` is the constraint.
+//! Computing an expression of Rust for all rows at once, as [`ct_core::arithmetic`] explains.
 
 use std::cmp::Ordering;
 
 use ct_core::Condition;
+use ct_core::arithmetic::{self, Branch};
 use syn::{Expr, ExprBinary, Result};
 
-use super::sum::Amount;
 use crate::error;
 use crate::parse::constant::Constant;
 use crate::parse::operators::{self, Computed, Undefined};
@@ -29,13 +18,9 @@ const MAX_PAIRS: usize = 250_000;
 #[derive(Default)]
 pub(super) struct Outcomes(Vec<Outcome>);
 
-struct Outcome {
-    value: Constant,
-    when: Condition,
-}
+type Outcome = Branch<Constant>;
 
 /// The result of a binary operator.
-#[derive(Default)]
 pub(super) struct Combined {
     pub(super) outcomes: Outcomes,
     /// Where it divides by zero: the conditions of the left and the right operand.
@@ -103,26 +88,15 @@ impl Outcomes {
         Ok(Condition::any(where_true))
     }
 
-    /// These as a term of a sum, if they are integers of at most 64 bits.
-    pub(super) fn into_amounts(self, is_subtracted: bool) -> Option<Vec<Amount>> {
+    /// These as a term of a sum, if they are integers.
+    pub(super) fn into_amounts(self, is_subtracted: bool) -> Option<Vec<Branch<i128>>> {
         let mut amounts = Vec::new();
-        for Outcome { value, when } in self.merged().0 {
+        for Outcome { value, when } in arithmetic::merge(self.0, &total_order) {
             let Constant::Integer(number) = value else { return None };
-            u64::try_from(number.unsigned_abs()).ok()?;
-            amounts.push(Amount { number: if is_subtracted { -number } else { number }, when });
+            let value = if is_subtracted { number.checked_neg()? } else { number };
+            amounts.push(Branch { value, when });
         }
         Some(amounts)
-    }
-
-    /// These outcomes, with one for each value.
-    fn merged(mut self) -> Self {
-        self.0.sort_by(|a, b| total_order(&a.value, &b.value));
-        let mut merged = Outcomes::default();
-        for equal in self.0.chunk_by(|a, b| total_order(&a.value, &b.value).is_eq()) {
-            let when = Condition::any(equal.iter().map(|outcome| outcome.when.clone()));
-            merged.push(equal[0].value.clone(), when);
-        }
-        merged
     }
 }
 
@@ -145,23 +119,20 @@ pub(super) fn combine(
             format!("this combines {pairs} pairs of values, and the limit is {MAX_PAIRS}");
         return Err(error::at(binary, message));
     }
-    let mut combined = Combined::default();
-    for left in &lefts.0 {
-        let mut results = Outcomes::default();
-        for right in &rights.0 {
-            match operators::binary(&left.value, &binary.op, &right.value) {
-                Ok(value) => results.push(value, right.when.clone()),
-                Err(Undefined::DivisionByZero) => {
-                    combined.divisions_by_zero.push([left.when.clone(), right.when.clone()]);
-                }
-                Err(Undefined::Mistake(why)) => return Err(error::at(binary, why)),
+    let mut divisions_by_zero = Vec::new();
+    let mut mistake = None;
+    let outcomes = arithmetic::combine(&lefts.0, &rights.0, &total_order, &mut |left, right| {
+        match operators::binary(&left.value, &binary.op, &right.value) {
+            Ok(value) => return Some(value),
+            Err(Undefined::DivisionByZero) => {
+                divisions_by_zero.push([left.when.clone(), right.when.clone()]);
             }
+            Err(Undefined::Mistake(why)) => drop(mistake.get_or_insert(why)),
         }
-        // Merging here too says `left.when` once for each result, and not once for each pair.
-        for result in results.merged().0 {
-            combined.outcomes.push(result.value, left.when.clone() & result.when);
-        }
+        None
+    });
+    match mistake {
+        Some(why) => Err(error::at(binary, why)),
+        None => Ok(Combined { outcomes: Outcomes(outcomes), divisions_by_zero }),
     }
-    combined.outcomes = combined.outcomes.merged();
-    Ok(combined)
 }

@@ -1,27 +1,35 @@
-//! The logic of constraints, by recursive descent down to the [terms](super::term).
+//! The grammar of constraints.
 //!
 //! ```text
 //! constraint  = IF disjunction THEN disjunction [ELSE disjunction] ";" | disjunction ";"
 //! disjunction = conjunction {OR conjunction}
 //! conjunction = clause {AND clause}
-//! clause      = NOT clause | "(" disjunction ")" | term
+//! clause      = NOT clause | (IsNegative | IsPositive) "(" [name] ")" | term
+//! term        = sum [relation sum | [NOT] IN "{" sum {"," sum} "}" | [NOT] LIKE sum]
+//! atom        = "[" name "]" | text | "(" disjunction ")"
 //! ```
 
-use ct_core::Condition;
+use std::cmp::Ordering;
 
-use super::operand::Operand;
-use super::parameter::Parameters;
-use super::scanner::Scanner;
-use super::term::TermReader;
+use crate::formats::model::constraint::grammar::{self, deeper, list};
+use crate::formats::model::constraint::{Expression, Form, Relation, Scanner, Translator};
+use crate::formats::model::parameters::Parameters;
 use crate::formats::model::parsed::ParsedConstraint;
 use crate::formats::model::source::{Located, Parsed, Warnings};
 
-/// How deeply parentheses and `NOT` may nest: more than anyone writes, and safe for the stack.
-const MAX_DEPTH: usize = 200;
+/// A sign comes before any other that it starts with.
+const RELATIONS: [(&str, Relation); 6] = [
+    ("=", Relation(Ordering::is_eq)),
+    ("<>", Relation(Ordering::is_ne)),
+    ("<=", Relation(Ordering::is_le)),
+    (">=", Relation(Ordering::is_ge)),
+    (">", Relation(Ordering::is_gt)),
+    ("<", Relation(Ordering::is_lt)),
+];
 
 /// Whether the constraints start at this line, which is not blank.
 ///
-/// They do if only keywords and parentheses stand before the first term. So `Iface: eth[0]` and
+/// They do if only keywords, parentheses and numbers stand before the first name. So `Iface: eth[0]` and
 /// `Notes: [a]` are parameters, and so is `If: [0]`.
 pub(super) fn starts_at(line: &str) -> bool {
     let line = line.to_uppercase();
@@ -32,94 +40,116 @@ pub(super) fn starts_at(line: &str) -> bool {
     let function = head.find("ISNEGATIVE").or_else(|| head.find("ISPOSITIVE"));
     let before_term = &head[..function.unwrap_or(head.len())];
     let without_keywords = before_term.replace("IF", "").replace("NOT", "");
-    without_keywords.chars().all(|letter| letter == '(' || letter.is_whitespace())
+    let is_opening = |letter: char| letter == '(' || letter.is_whitespace();
+    let is_arithmetic = |letter: char| letter.is_ascii_digit() || ".+-*/%<>=".contains(letter);
+    let has_name = !tail.is_empty();
+    without_keywords.chars().all(|letter| is_opening(letter) || (has_name && is_arithmetic(letter)))
 }
 
-/// Each constraint in `text`. One that names an unknown parameter is skipped, as PICT does.
+/// Each constraint in `text`.
 pub(super) fn read_all<'t>(
     text: &'t str,
     parameters: &Parameters,
     warnings: &mut Warnings<'t>,
 ) -> Parsed<'t, Vec<ParsedConstraint<'t>>> {
-    let operands: Vec<Vec<Operand>> = parameters
-        .factors
-        .iter()
-        .map(|factor| Operand::all_of(factor, &parameters.syntax))
-        .collect();
-    let terms = TermReader::new(parameters, &operands, warnings);
-    let mut parser = Parser { scanner: Scanner::new(text), terms };
-
+    let mut scanner = Scanner::new(text, super::COMMENT_MARK);
+    let mut translator = Translator::new(parameters);
     let mut constraints = Vec::new();
-    loop {
-        let place = parser.scanner.skip_blanks();
-        if place.is_empty() {
-            return Ok(constraints);
-        }
-        parser.terms.has_unknown_name = false;
-        let condition = parser.constraint()?;
-        if !parser.terms.has_unknown_name {
-            constraints.push(ParsedConstraint { place, condition });
-        }
+    while !scanner.ahead().is_empty() {
+        let expression = constraint(&mut scanner)?;
+        scanner.expect(";")?;
+        constraints.extend(translator.translate(&expression, warnings)?);
+    }
+    Ok(constraints)
+}
+
+fn constraint<'t>(scanner: &mut Scanner<'t>) -> Parsed<'t, Expression<'t>> {
+    let place = scanner.ahead();
+    if !scanner.take("IF") {
+        return disjunction(scanner, 0);
+    }
+    let premise = disjunction(scanner, 0)?.into();
+    scanner.expect("THEN")?;
+    let consequence = disjunction(scanner, 0)?.into();
+    let alternative =
+        if scanner.take("ELSE") { Some(disjunction(scanner, 0)?.into()) } else { None };
+    Ok(Form::If { premise, consequence, alternative }.at(place))
+}
+
+fn disjunction<'t>(scanner: &mut Scanner<'t>, depth: usize) -> Parsed<'t, Expression<'t>> {
+    let place = scanner.ahead();
+    Ok(Form::Any(list(scanner, depth, "OR", conjunction)?).at(place))
+}
+
+fn conjunction<'t>(scanner: &mut Scanner<'t>, depth: usize) -> Parsed<'t, Expression<'t>> {
+    let place = scanner.ahead();
+    Ok(Form::All(list(scanner, depth, "AND", clause)?).at(place))
+}
+
+fn clause<'t>(scanner: &mut Scanner<'t>, depth: usize) -> Parsed<'t, Expression<'t>> {
+    let place = scanner.ahead();
+    if scanner.take("NOT") {
+        let inner = clause(scanner, deeper(scanner, depth)?)?;
+        Ok(Form::Not(inner.into()).at(place))
+    } else if scanner.take("IsNegative") {
+        Ok(is_negative(scanner)?.at(place))
+    } else if scanner.take("IsPositive") {
+        Ok(Form::Not(is_negative(scanner)?.at(place).into()).at(place))
+    } else {
+        term(scanner, depth)
     }
 }
 
-/// One method for each rule of the grammar. `depth` counts the clauses around the rule.
-struct Parser<'t, 'p> {
-    scanner: Scanner<'t>,
-    terms: TermReader<'t, 'p>,
+/// Reads `(Name)`, or `()` for any parameter. PICT calls an invalid value negative.
+fn is_negative<'t>(scanner: &mut Scanner<'t>) -> Parsed<'t, Form<'t>> {
+    scanner.expect("(")?;
+    let name = scanner.take_until(')')?;
+    Ok(Form::IsInvalid(Some(name).filter(|name| !name.trim().is_empty())))
 }
 
-impl<'t> Parser<'t, '_> {
-    fn constraint(&mut self) -> Parsed<'t, Condition> {
-        let condition =
-            if self.scanner.take("IF") { self.conditional()? } else { self.disjunction(0)? };
-        self.scanner.expect(";")?;
-        Ok(condition)
+fn term<'t>(scanner: &mut Scanner<'t>, depth: usize) -> Parsed<'t, Expression<'t>> {
+    let place = scanner.ahead();
+    let left = sum(scanner, depth)?;
+    if let Some(relation) = scanner.take_one_of(&RELATIONS) {
+        let right = sum(scanner, depth)?;
+        return Ok(Form::Comparison(left.into(), relation, right.into()).at(place));
     }
-
-    /// Reads what follows `IF`.
-    fn conditional(&mut self) -> Parsed<'t, Condition> {
-        let premise = self.disjunction(0)?;
-        self.scanner.expect("THEN")?;
-        let consequence = self.disjunction(0)?;
-        let implication = premise.clone().implies(consequence);
-        if !self.scanner.take("ELSE") {
-            return Ok(implication);
-        }
-        let alternative = self.disjunction(0)?;
-        Ok(implication & (premise | alternative))
+    let is_negated = scanner.take("NOT");
+    if scanner.take("IN") {
+        scanner.expect("{")?;
+        let set = list(scanner, depth, ",", sum)?;
+        scanner.expect("}")?;
+        return Ok(Form::In { left: left.into(), set, is_negated }.at(place));
     }
-
-    fn disjunction(&mut self, depth: usize) -> Parsed<'t, Condition> {
-        let mut parts = vec![self.conjunction(depth)?];
-        while self.scanner.take_separator("OR") {
-            parts.push(self.conjunction(depth)?);
-        }
-        Ok(Condition::any(parts))
+    if scanner.take("LIKE") {
+        let pattern = sum(scanner, depth)?.into();
+        return Ok(Form::Like { left: left.into(), pattern, is_negated }.at(place));
     }
-
-    fn conjunction(&mut self, depth: usize) -> Parsed<'t, Condition> {
-        let mut parts = vec![self.clause(depth)?];
-        while self.scanner.take_separator("AND") {
-            parts.push(self.clause(depth)?);
-        }
-        Ok(Condition::all(parts))
+    // Parentheses may hold a condition, or a sum that is yet to be compared.
+    if !is_negated && (place.starts_with('(') || scanner.ahead().starts_with(')')) {
+        return Ok(left);
     }
+    let message = "expected `=`, `<>`, `<`, `<=`, `>`, `>=`, `IN`, `LIKE`, `NOT IN` or `NOT LIKE`";
+    Err(Located::new(scanner.ahead(), message))
+}
 
-    fn clause(&mut self, depth: usize) -> Parsed<'t, Condition> {
-        if depth == MAX_DEPTH {
-            let message = format!("this is nested more than {MAX_DEPTH} deep");
-            return Err(Located::new(self.scanner.skip_blanks(), message));
-        }
-        if self.scanner.take("NOT") {
-            let inner = self.clause(depth + 1)?;
-            Ok(!inner)
-        } else if self.scanner.take("(") {
-            let inner = self.disjunction(depth + 1)?;
-            self.scanner.expect(")")?;
-            Ok(inner)
-        } else {
-            self.terms.read(&mut self.scanner)
-        }
+fn sum<'t>(scanner: &mut Scanner<'t>, depth: usize) -> Parsed<'t, Expression<'t>> {
+    grammar::sum(scanner, depth, atom)
+}
+
+fn atom<'t>(scanner: &mut Scanner<'t>, depth: usize) -> Parsed<'t, Expression<'t>> {
+    let place = scanner.ahead();
+    if scanner.take("[") {
+        Ok(Form::Parameter(scanner.take_until(']')?).at(place))
+    } else if scanner.take("\"") {
+        Ok(Form::Text(scanner.take_until('"')?).at(place))
+    } else if scanner.take("(") {
+        let inner = disjunction(scanner, deeper(scanner, depth)?)?;
+        scanner.expect(")")?;
+        Ok(inner)
+    } else {
+        let message = "expected a parameter's name in brackets, a number, or text in straight \
+                       double quotes; all parameters come before the constraints";
+        Err(Located::new(place, message))
     }
 }

@@ -8,16 +8,16 @@
 //! ```
 
 mod constraint;
-mod operand;
 mod parameter;
-mod scanner;
 mod sub_model;
-mod term;
 
+use super::parameters::Parameters;
 use super::parsed::ParsedModel;
 use super::source::{Located, Parsed, Source, Warnings};
 use super::syntax::Syntax;
-use parameter::Parameters;
+use parameter::Declaration;
+
+const COMMENT_MARK: &str = "#";
 
 /// Reads a whole file. A parameter's own order may raise `strength`.
 pub(super) fn read<'t>(
@@ -27,10 +27,19 @@ pub(super) fn read<'t>(
     warnings: &mut Warnings<'t>,
 ) -> Parsed<'t, ParsedModel<'t>> {
     let mut parameters = Parameters::new(*syntax);
+    let mut highest_order = 0;
     let mut sub_model_lines = Vec::new();
     let mut constraint_text = source.end();
     for line in source.text.lines().map(str::trim) {
-        if line.is_empty() || line.starts_with('#') {
+        if line.starts_with(COMMENT_MARK) {
+            if let Some(declaration) =
+                Declaration::of(line.trim_start_matches(COMMENT_MARK), syntax)
+            {
+                parameters.comment_out(declaration.name);
+            }
+            continue;
+        }
+        if line.is_empty() {
             continue;
         }
         if constraint::starts_at(line) {
@@ -41,7 +50,7 @@ pub(super) fn read<'t>(
             // It may name parameters that come after it.
             sub_model_lines.push(line);
         } else {
-            parameters.add(line, warnings)?;
+            highest_order = highest_order.max(parameter::read(line, &mut parameters, warnings)?);
         }
     }
 
@@ -56,6 +65,6 @@ pub(super) fn read<'t>(
         return Err(Located::new(constraint_text, message));
     }
     let constraints = constraint::read_all(constraint_text, &parameters, warnings)?;
-    let strength = strength.max(parameters.highest_order);
-    Ok(ParsedModel { factors: parameters.factors, constraints, groups, strength })
+    let strength = strength.max(highest_order);
+    Ok(ParsedModel { factors: parameters.factors, constraints, groups, strength, test_set: None })
 }

@@ -1,19 +1,19 @@
 //! The file of `--results`, which grows as runs end and can be resumed after an interruption.
 
-use std::fs::File;
-use std::io::Write;
+use std::fs::{File, TryLockError};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use ct_core::Model;
+use ct_driver::Record;
 
 use super::campaign::{self, Campaign};
-use super::columns;
 use super::write::Encoder;
+use crate::formats::table::columns;
 use crate::formats::table::lookup::Lookup;
 use crate::formats::table::read::Table;
+use crate::formats::text_file;
 use crate::message::warn;
-use ct_driver::Record;
 
 /// Where the results go.
 pub(crate) struct ResultsOptions<'a> {
@@ -23,7 +23,7 @@ pub(crate) struct ResultsOptions<'a> {
 }
 
 /// What to do with a file that is there already.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum IfExists {
     Refuse,
     Overwrite,
@@ -43,29 +43,42 @@ impl<'a> ResultsFile<'a> {
     /// A file that is refused stays as it was.
     pub(crate) fn open(
         options: ResultsOptions<'a>,
-        model: &'a Model,
+        lookup: Lookup<'a>,
         campaign: Campaign,
     ) -> Result<(Option<Self>, Vec<Record>)> {
         let Some(path) = options.path else { return Ok((None, Vec::new())) };
-        let encoder = Encoder::new(path, model)?;
-        let header = encoder.header(&columns::OF_RESULTS)?;
-        let earlier = earlier_contents(path, options.if_exists)?;
+        let mut encoder = Encoder::new(path, lookup, columns::OF_RESULTS)?;
+        let mut file = open_alone(path, options.if_exists)?;
+        let mut earlier = Vec::new();
+        if options.if_exists == IfExists::Resume {
+            file.read_to_end(&mut earlier)?;
+        }
+        if earlier.starts_with(&encoder.header_with(columns::OF_UNTIMED_RESULTS)?) {
+            encoder.headings = columns::OF_UNTIMED_RESULTS;
+        }
+        let header = encoder.header()?;
         let kept = without_cut_line(&earlier, &campaign);
 
         let has_no_runs = header.starts_with(&earlier);
         let records = if has_no_runs {
             Vec::new()
         } else {
-            resumed_records(kept, &header, path, model, &campaign)?
+            resumed_records(kept, &header, path, &encoder.lookup, &campaign)?
         };
 
-        let mut file = open_at(path, kept.len())?;
+        file.set_len(kept.len() as u64)?;
+        file.seek(SeekFrom::End(0))?;
         if kept.is_empty() {
             file.write_all(&header)?;
         } else if !kept.ends_with(b"\n") {
             file.write_all(b"\n")?;
         }
         Ok((Some(ResultsFile { file, path, encoder, campaign }), records))
+    }
+
+    /// Whether release 0.1 began it. That wrote a value's main name, whichever alias had run.
+    pub(crate) fn hides_aliases(&self) -> bool {
+        self.encoder.headings == columns::OF_UNTIMED_RESULTS
     }
 
     /// Adds a run. Nothing is buffered, so an interruption loses at most this line.
@@ -75,18 +88,23 @@ impl<'a> ResultsFile<'a> {
     }
 }
 
-/// What is in the file, if that is to be resumed.
-fn earlier_contents(path: &Path, if_exists: IfExists) -> Result<Vec<u8>> {
-    if !path.exists() {
-        return Ok(Vec::new());
-    }
-    match if_exists {
-        IfExists::Refuse => {
-            bail!("{} exists; give `--resume` to go on with it, or `--overwrite`", path.display())
+/// Opens the file, and keeps every other run out of it until it is closed.
+fn open_alone(path: &Path, if_exists: IfExists) -> Result<File> {
+    let name = path.display();
+    let mut options = File::options();
+    options.read(true).write(true).create(true).create_new(if_exists == IfExists::Refuse);
+    text_file::create_folder_of(path).with_context(|| format!("cannot write {name}"))?;
+    let file = match options.open(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{name} exists; give `--resume` to go on with it, or `--overwrite`")
         }
-        IfExists::Overwrite => Ok(Vec::new()),
-        IfExists::Resume => Ok(std::fs::read(path)?),
+        opened => opened.with_context(|| format!("cannot write {name}"))?,
+    };
+    // A file system that has no locks is no reason to run nothing.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        bail!("another run is writing {name}; wait for it to end, or name another file");
     }
+    Ok(file)
 }
 
 /// `contents` without a last line that was cut short. One that lacks only its line break stays.
@@ -107,13 +125,12 @@ fn resumed_records(
     contents: &[u8],
     header: &[u8],
     path: &Path,
-    model: &Model,
+    lookup: &Lookup,
     campaign: &Campaign,
 ) -> Result<Vec<Record>> {
     let refusal = format!("{} is from another model, command, seed or shard", path.display());
-    let lookup = Lookup::new(model);
     let text = String::from_utf8_lossy(contents);
-    let mut table = Table::parse(&text, path, &lookup).with_context(|| refusal.clone())?;
+    let mut table = Table::parse(&text, path, lookup).with_context(|| refusal.clone())?;
     let current = campaign.current_id(&table.campaigns(), path.metadata()?.modified()?);
     let Some(current) = current.filter(|_| contents.starts_with(header)) else { bail!(refusal) };
     let outdated = table.keep_campaigns(&|cell| cell == current);
@@ -124,13 +141,4 @@ fn resumed_records(
         ));
     }
     table.records()
-}
-
-/// Opens the file for appending, and drops all but its first `length` bytes.
-fn open_at(path: &Path, length: usize) -> Result<File> {
-    let file = File::options().append(true).create(true).open(path);
-    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-    // Windows does not let a handle that appends shorten its file.
-    File::options().write(true).open(path)?.set_len(length as u64)?;
-    Ok(file)
 }

@@ -1,9 +1,9 @@
 //! The results table: a column for each factor, `outcome`, `message`, and a few of ct's own.
 
 mod campaign;
-mod columns;
 mod file;
 mod read;
+mod verdict;
 mod write;
 
 pub(crate) use campaign::{Campaign, Inputs};

@@ -1,22 +1,37 @@
 //! Reading the runs in a results table, whoever wrote it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use ct_core::{Kind, Outcome, Row, Run};
+use ct_driver::Record;
 
 use super::campaign;
-use super::columns::{CAMPAIGN, KIND, MESSAGE, OUTCOME, RUN, SIGNATURE};
+use super::verdict::Verdict;
+use crate::formats::table::columns::{CAMPAIGN, KIND, MESSAGE, RUN, SECONDS, SIGNATURE};
 use crate::formats::table::formula;
 use crate::formats::table::line::Line;
 use crate::formats::table::lookup::Lookup;
 use crate::formats::table::read::Table;
+use crate::kind;
 use crate::message::warn;
-use crate::{kind, signature};
-use ct_driver::Record;
+use crate::signature::Complaint;
 
-/// The runs in a results table. A row with no outcome has not been run.
-pub(crate) fn read_results(path: &Path, lookup: &Lookup) -> Result<Vec<Record>> {
+/// The runs in some results tables, of which there must be one at least.
+pub(crate) fn read_results(paths: &[PathBuf], lookup: &Lookup) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    for path in paths {
+        records.extend(read_table(path, lookup)?);
+    }
+    if records.is_empty() {
+        bail!("the results have no row with an outcome");
+    }
+    Ok(records)
+}
+
+/// The runs in one. A row with no outcome has not been run.
+fn read_table(path: &Path, lookup: &Lookup) -> Result<Vec<Record>> {
     let mut table = Table::read(path, lookup)?;
     let path = path.display();
     let latest = table.campaigns().last().map(|cell| cell.to_string()).unwrap_or_default();
@@ -27,9 +42,6 @@ pub(crate) fn read_results(path: &Path, lookup: &Lookup) -> Result<Vec<Record>> 
     });
     if outdated > 0 {
         warn(format!("{outdated} rows of {path} are from an earlier source, and are left out"));
-    }
-    if table.header.column(OUTCOME).is_none() {
-        bail!("{path} has no column `{OUTCOME}`");
     }
     let records = table.records()?;
     let unrun = table.lines.len() - records.len();
@@ -50,19 +62,20 @@ impl Table<'_> {
     pub(super) fn records(&self) -> Result<Vec<Record>> {
         let columns = Columns::of(self);
         let mut records = Vec::new();
-        for (line, row) in self.lines.iter().zip(self.rows()?) {
-            let outcome = match cell(line, columns.outcome).to_lowercase().as_str() {
-                "" => continue,
-                "pass" | "passed" | "ok" => Outcome::Pass,
-                "skip" | "skipped" => Outcome::Unresolved,
-                "fail" | "failed" => self.failure(line, &row, &columns),
-                other => {
-                    let error =
-                        format!("the outcome is `{other}`, and must be `pass`, `fail` or `skip`");
-                    return Err(self.blame(line, error));
-                }
+        let verdicts = self.verdicts()?;
+        for ((line, row), verdict) in self.lines.iter().zip(self.rows()?).zip(verdicts) {
+            let outcome = match verdict {
+                Verdict::NotRun => continue,
+                Verdict::Pass => Outcome::Pass,
+                Verdict::Skip => Outcome::Unresolved,
+                Verdict::Fail => self.failure(line, &row, &columns),
             };
-            records.push(Record { row, outcome, run: columns.run(line), elapsed: None });
+            records.push(Record {
+                row,
+                outcome,
+                run: columns.run(line),
+                elapsed: columns.elapsed(line),
+            });
         }
         Ok(records)
     }
@@ -87,7 +100,7 @@ impl Table<'_> {
         let message = cell(line, columns.message);
         let labels = self.lookup.model.labels(row).map(|(_, label)| label);
         let signature = match cell(line, columns.signature) {
-            "" => signature::of_text(message, labels),
+            "" => Complaint::new(message).signature(labels),
             stated => stated.to_owned(),
         };
         Outcome::fail(kind, signature, message)
@@ -96,22 +109,28 @@ impl Table<'_> {
 
 /// Where a table has the columns that tell of a run. Any of them may be missing.
 struct Columns {
-    outcome: Option<usize>,
     message: Option<usize>,
     run: Option<usize>,
     kind: Option<usize>,
     signature: Option<usize>,
+    seconds: Option<usize>,
 }
 
 impl Columns {
     fn of(table: &Table) -> Self {
         Columns {
-            outcome: table.header.column(OUTCOME),
             message: table.header.column(MESSAGE),
             run: table.header.column(RUN),
             kind: table.header.column(KIND),
             signature: table.header.column(SIGNATURE),
+            seconds: table.header.column(SECONDS),
         }
+    }
+
+    fn elapsed(&self, line: &Line) -> Option<Duration> {
+        // A spreadsheet may have saved it with a decimal comma.
+        let seconds = cell(line, self.seconds).replace(',', ".").parse().ok()?;
+        Duration::try_from_secs_f64(seconds).ok()
     }
 
     fn run(&self, line: &Line) -> Run {

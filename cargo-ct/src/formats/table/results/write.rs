@@ -2,78 +2,99 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use ct_core::{Model, Outcome, Row};
+use anyhow::{Result, bail};
+use ct_core::{Outcome, Row};
+use ct_driver::Record;
 
 use super::campaign::Campaign;
-use super::columns;
-use crate::formats::table::formula;
-use ct_driver::Record;
+use crate::formats::table::lookup::{Lookup, Marking};
+use crate::formats::table::{columns, formula, line};
+use crate::formats::text_file::{self, has_extension};
 
 /// The most characters of a message that a cell holds, which keeps the table easy to read.
 const MAX_MESSAGE: usize = 2_000;
 
 /// Writes a table of reruns whose outcomes are yet to be filled in.
-pub(crate) fn write_unrun(path: &Path, model: &Model, rows: &[Row]) -> Result<()> {
-    let encoder = Encoder::new(path, model)?;
-    let mut bytes = encoder.header(&columns::OF_UNRUN)?;
+pub(crate) fn write_unrun(path: &Path, lookup: Lookup, rows: &[Row]) -> Result<()> {
+    let encoder = Encoder::new(path, lookup, columns::OF_UNRUN)?;
+    let mut bytes = encoder.header()?;
     for row in rows {
-        bytes.extend(encoder.row(row, &["", "", "rerun"])?);
+        bytes.extend(encoder.row(row, &[(columns::RUN, "rerun")])?);
     }
-    std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    text_file::write(path, &bytes)
 }
 
 /// Makes the lines of one table. Each ends in a line break, and has no other.
 pub(super) struct Encoder<'m> {
-    model: &'m Model,
+    pub(super) lookup: Lookup<'m>,
     delimiter: u8,
+    /// Those of the columns after the factors.
+    pub(super) headings: &'static [&'static str],
 }
 
 impl<'m> Encoder<'m> {
     /// The extension of `path` decides the delimiter.
-    pub(super) fn new(path: &Path, model: &'m Model) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let delimiter = match extension.to_str() {
-            Some("csv") => b',',
-            Some("tsv") => b'\t',
-            _ => bail!("{} must end in `.csv` or `.tsv`", path.display()),
+    pub(super) fn new(
+        path: &Path,
+        lookup: Lookup<'m>,
+        headings: &'static [&'static str],
+    ) -> Result<Self> {
+        let delimiter = if has_extension(path, "csv") {
+            b','
+        } else if has_extension(path, "tsv") {
+            b'\t'
+        } else {
+            bail!("{} must end in `.csv` or `.tsv`", path.display());
         };
-        Ok(Encoder { model, delimiter })
+        Ok(Encoder { lookup, delimiter, headings })
+    }
+
+    pub(super) fn header(&self) -> Result<Vec<u8>> {
+        self.header_with(self.headings)
     }
 
     /// The names of the factors, and then `headings`.
-    pub(super) fn header(&self, headings: &[&str]) -> Result<Vec<u8>> {
-        let names = self.model.factors.iter().map(|factor| factor.name.as_str());
-        self.line(names.chain(headings.iter().copied()))
+    pub(super) fn header_with(&self, headings: &[&str]) -> Result<Vec<u8>> {
+        let mut cells = self.lookup.headings(formula::escape)?;
+        cells.extend(headings.iter().map(|heading| heading.to_string()));
+        self.line(&cells)
     }
 
-    /// One run, in the order of [`columns::OF_RESULTS`].
+    /// One run.
     pub(super) fn record(&self, record: &Record, campaign: &Campaign) -> Result<Vec<u8>> {
-        let run = record.run.name();
-        let campaign = &campaign.id();
-        match &record.outcome {
-            Outcome::Pass => self.row(&record.row, &["pass", "", run, "", "", campaign]),
-            Outcome::Unresolved => self.row(&record.row, &["skip", "", run, "", "", campaign]),
-            Outcome::Fail(failure) => {
-                let message = one_line(&failure.message);
-                let kind = failure.kind.name();
-                let signature = one_line(&failure.signature);
-                self.row(&record.row, &["fail", &message, run, kind, &signature, campaign])
-            }
+        let outcome = match record.outcome {
+            Outcome::Pass => "pass",
+            Outcome::Unresolved => "skip",
+            Outcome::Fail(_) => "fail",
+        };
+        let failure = record.outcome.failure();
+        let message = failure.map(|failure| one_line(&failure.message));
+        let signature = failure.map(|failure| one_line(&failure.signature));
+        let seconds = record.elapsed.map(|elapsed| format!("{:.3}", elapsed.as_secs_f64()));
+        let cells = [
+            (columns::OUTCOME, outcome),
+            (columns::MESSAGE, &message.unwrap_or_default()),
+            (columns::RUN, record.run.name()),
+            (columns::KIND, failure.map_or("", |failure| failure.kind.name())),
+            (columns::SIGNATURE, &signature.unwrap_or_default()),
+            (columns::SECONDS, &seconds.unwrap_or_default()),
+            (columns::CAMPAIGN, &campaign.id()),
+        ];
+        self.row(&record.row, &cells)
+    }
+
+    /// The values of `row`, and then whatever `texts` have under each heading.
+    fn row(&self, row: &Row, texts: &[(&str, &str)]) -> Result<Vec<u8>> {
+        let mut cells = self.lookup.cells(row, Marking::WhereNeeded, formula::escape)?;
+        for heading in self.headings {
+            let text = texts.iter().find(|(own, _)| own == heading).map_or("", |(_, text)| text);
+            cells.push(formula::escape(text));
         }
+        self.line(&cells)
     }
 
-    /// The labels of `row`, and then `cells`.
-    fn row(&self, row: &Row, cells: &[&str]) -> Result<Vec<u8>> {
-        let labels = self.model.labels(row).map(|(_, label)| label);
-        self.line(labels.chain(cells.iter().copied()))
-    }
-
-    fn line<'c>(&self, cells: impl Iterator<Item = &'c str>) -> Result<Vec<u8>> {
-        let mut writer =
-            csv::WriterBuilder::new().delimiter(self.delimiter).from_writer(Vec::new());
-        writer.write_record(cells.map(formula::escape))?;
-        Ok(writer.into_inner()?)
+    fn line(&self, cells: &[String]) -> Result<Vec<u8>> {
+        Ok(line::join([cells], self.delimiter)?.into_bytes())
     }
 }
 
