@@ -6,12 +6,26 @@
 /// How the words start that mark a line which says what went wrong.
 const ALARMS: [&str; 7] = ["error", "panic", "fatal", "assert", "exception", "fail", "abort"];
 
+/// What programs say of a failure when they use none of those.
+const GRIEVANCES: [&str; 9] = [
+    "cannot",
+    "can't",
+    "could not",
+    "unable to",
+    "invalid",
+    "unrecognized",
+    "denied",
+    "not found",
+    "no such",
+];
+
 /// What programs say after any error, or as the heading of all. The reason is on another line.
-const SUMMARIES: [&str; 16] = [
+const SUMMARIES: [&str; 17] = [
     "exiting with failure",
     "error exit delayed",
     "is not recoverable",
     "previous error",
+    "for more information",
     "aborting due to",
     "ld returned",
     "linker command failed",
@@ -43,6 +57,7 @@ enum Weight {
     Summary,
     Warning,
     Plain,
+    Grievance,
     /// It has an alarming word, but is indented like the source in a traceback.
     QuotedAlarm,
     Alarm,
@@ -56,7 +71,7 @@ pub(crate) struct Complaint<'o> {
 }
 
 impl<'o> Complaint<'o> {
-    /// That line is the first alarming one, or else the last of those that say most.
+    /// Of the lines that say most, that is the first, or the last if none sounds like an error.
     pub(crate) fn new(output: &'o str) -> Self {
         let mut complaint =
             Complaint { lines: output.lines().collect(), key: 0, weight: Weight::Nothing };
@@ -78,7 +93,7 @@ impl<'o> Complaint<'o> {
     pub(crate) fn of_streams(stdout: &'o str, stderr: &'o str) -> Vec<Self> {
         let errors = Complaint::new(stderr);
         let output = Complaint::new(stdout);
-        if errors.weight >= Weight::QuotedAlarm || errors.weight >= output.weight {
+        if errors.weight >= Weight::Grievance || errors.weight >= output.weight {
             vec![errors]
         } else if errors.weight == Weight::Plain {
             // Either may be the reason, and the other just progress.
@@ -123,7 +138,8 @@ fn weigh(line: &str) -> Weight {
     } else if lower.contains("warning:") {
         Weight::Warning
     } else if !is_alarming(line) {
-        Weight::Plain
+        let has_grievance = GRIEVANCES.iter().any(|words| lower.contains(words));
+        if has_grievance { Weight::Grievance } else { Weight::Plain }
     } else if line.starts_with([' ', '\t', '>']) {
         Weight::QuotedAlarm
     } else {
@@ -162,5 +178,7 @@ fn may_vary(word: &str) -> bool {
 
 /// `word` in lower case, without the punctuation around it.
 fn normalize(word: &str) -> String {
-    word.trim_matches(|letter: char| !letter.is_alphanumeric()).to_lowercase()
+    // A table cannot hold a control character, and a signature must read back the same.
+    let bare = word.trim_matches(|letter: char| !letter.is_alphanumeric());
+    bare.to_lowercase().replace(char::is_control, "")
 }

@@ -32,6 +32,9 @@ fn a_table_from_a_spreadsheet_gives_the_same_report() {
         format!("\u{feff}Nightly, by Mode\r\n\r\n{}", table().replace('\n', "\r\n;;;;\r\n"))
             .replace(',', ";")
             .replace("2.5", "2,50"),
+        table().replace("outcome", "Result").replace("fail", "Failed") + "Total,,,10 passed\n",
+        table().replace("outcome", "STATUS") + "1,fast,true,Not run\n,Totals:,12,2\n",
+        table().replace('\n', ",Done\n").replace("outcome,message,Done", "Result,message,Status"),
         table().lines().map(reversed).collect(),
         table()
             .replace("Größe", " GRÖSSE ")
@@ -65,6 +68,16 @@ fn a_wrong_table_is_an_error_that_names_the_row() {
         sandbox.write("r.csv", table);
         sandbox.ct("analyze m.txt r.csv").exits(2).says(error);
     }
+}
+
+#[test]
+fn rows_that_could_not_be_tested_are_skipped_and_two_verdicts_must_agree() {
+    let results = "Größe,Mode,Tls,Result,Status\n1,fast,true,Pass,\n3,fast,true,Blocked,\n1,fast,false,N/A,\n";
+    let sandbox = Sandbox::new("verdicts", &[("m.txt", MODEL), ("r.csv", results)]);
+    let report = sandbox.ct("analyze m.txt r.csv --json").report();
+    assert_eq!([&report["cases"], &report["skipped"]], [3, 2]);
+    sandbox.write("r.csv", results.replace("Pass,", "Pass,Failed"));
+    sandbox.ct("analyze m.txt r.csv").exits(2).says("in row 2, `Result` and `Status` disagree");
 }
 
 #[test]

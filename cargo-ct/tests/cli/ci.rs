@@ -67,3 +67,30 @@ fn github_actions_get_an_annotation_for_each_entry_and_a_summary() {
         format!("earlier\n````text\n{}\n````\n", ran.stdout.trim_end())
     );
 }
+
+#[test]
+fn no_output_value_or_name_is_taken_for_a_workflow_command() {
+    let script =
+        r#"printf 'error\n::error::a\n  ::add-mask::b\nc ##[error]d\r::error::e\n' >&2; exit 1"#;
+    let model = "A: ##[error]f, ::error::g,\n";
+    let sandbox = Sandbox::new("commands_in_text", &[("m.txt", model), ("it.sh", script)]);
+    let calls = [
+        "run m.txt --results r.csv -- sh it.sh",
+        "run m.txt --json -- sh it.sh",
+        "analyze m.txt r.csv",
+    ];
+    for call in calls {
+        let ran = Ran::of(sandbox.ct_command(call).env("GITHUB_ACTIONS", "true"));
+        let log = format!("{}{}", ran.exits(1).stdout, ran.stderr);
+        assert!(!log.contains("##["), "{log}");
+        let own = ["::group::[", "::endgroup::", "::error title="];
+        for line in log.split(['\n', '\r']).map(str::trim).filter(|line| line.starts_with("::")) {
+            assert!(own.iter().any(|start| line.starts_with(start)), "{line}");
+        }
+        if call.contains("--json") {
+            assert!(
+                ran.report()["causes"][0]["message"].as_str().unwrap().contains("c ##[error]d")
+            );
+        }
+    }
+}

@@ -7,13 +7,13 @@ use crate::sandbox::{Ran, Sandbox};
 /// A model in which `B` and `C` are always equal.
 const TWINS: &str = "A: 1, 2, 3\nB: x, y\nC: x, y\n[B] = [C];";
 
-fn generate(name: &str, model: &str, arguments: &str) -> Ran {
+pub(crate) fn generate(name: &str, model: &str, arguments: &str) -> Ran {
     Sandbox::new(name, &[("m.txt", model)]).ct(&format!("generate m.txt {arguments}"))
 }
 
 /// Every valid row, sorted, with its cells joined by spaces.
 #[track_caller]
-fn valid(name: &str, model: &str, arguments: &str) -> Vec<String> {
+pub(crate) fn valid(name: &str, model: &str, arguments: &str) -> Vec<String> {
     let ran = generate(name, model, &format!("-t 9 {arguments}"));
     let mut rows: Vec<String> =
         ran.exits(0).stdout.lines().skip(1).map(|line| line.replace('\t', " ")).collect();
@@ -42,6 +42,56 @@ fn constraints_mean_what_they_do_in_pict() {
         assert_eq!(valid("meaning", &model, ""), rows, "{rest}");
     }
     assert_eq!(valid("meaning", "A: x; X\n[A] = \"x\";", "--separator ; --case-sensitive"), ["x"]);
+}
+
+#[test]
+fn a_name_that_is_no_parameter_is_an_error_unless_it_is_commented_out() {
+    let model = "Os: mac, win\n#Arch @ 2: x86, arm\nN: 1, 2\n";
+    let many_warnings = "[N] < 9;\n".repeat(25);
+    for rest in ["[Oss] = \"mac\";", "{ N, Oss } @ 2", "IsPositive(Oss);", "[N] = 1 + [Oss];"] {
+        generate("unknown", &format!("{model}{rest}\n{many_warnings}"), "")
+            .exits(2)
+            .says("m.txt:4:")
+            .says("there is no parameter `Oss`; did you mean `Os`?");
+    }
+    let skipped =
+        format!("{model}{{ N, arch }} @ 2\n[N] = 1 AND [Arch] = \"arm\";\n{many_warnings}");
+    assert_eq!(valid("unknown", &skipped, "").len(), 4);
+    generate("unknown", &skipped, "").says("`Arch` is commented out").says("has 7 more warnings");
+}
+
+#[test]
+fn numbers_and_versions_are_compared_as_what_they_are() {
+    let cases: [(&str, &[&str]); 14] = [
+        ("A: 0x9, 0x10\nB: <A>\n[A] < [B];", &["0x9 0x10"]),
+        ("A: 0x9, 0x10, -0xA\n[A] > 9 OR [A] = \"-0xa\";", &["-0xA", "0x10"]),
+        ("A: 9007199254740992, 9007199254740993\n[A] <> 9007199254740993;", &["9007199254740992"]),
+        ("A: 1e308, 1e-300, .5\n[A] > 0.4;", &[".5", "1e308"]),
+        ("V: 4.1, 4.10\n[V] <> 4.10;", &["4.1"]),
+        ("V: 3.9, 3.10\n[V] >= 3.9;", &["3.10", "3.9"]),
+        ("V: 3.12, 3.11, 3.9, 3.8\n[V] > 3.9;", &["3.11", "3.12"]),
+        ("V: 3.8, 3.9\nW: 3.9, 3.10\n[V] < [W];", &["3.8 3.10", "3.8 3.9", "3.9 3.10"]),
+        ("V: 1.9.0, 1.10.0, 2\n[V] > \"1.9.5\" AND [V] < 2.0.0;", &["1.10.0"]),
+        ("V: 3.10, 3.11\n[V] > \"3.9\";", &["3.10", "3.11"]),
+        ("V: 20.04, 20.10, 22.04\n[V] >= 20.10;", &["20.10", "22.04"]),
+        ("R: 0.10, 0.25, 0.5\n[R] > 0.3;", &["0.5"]),
+        ("R: 0.5, 0.25, 0.125\n[R] > 0.3;", &["0.5"]),
+        ("R: 1.5, 2.25, 1.75\n[R] > 1.6;", &["1.75", "2.25"]),
+    ];
+    for (model, rows) in cases {
+        assert_eq!(valid("scales", model, ""), rows, "{model}");
+    }
+    for unclear in ["3.9, 3.11", "3.10, 3.11", "3.9, 3.10, 3.8"] {
+        generate("scales", &format!("V: {unclear}\n[V] >= 3.9;"), "")
+            .exits(2)
+            .says("m.txt:2:8: this depends on whether the values are versions or decimals");
+    }
+}
+
+#[test]
+fn an_empty_shard_is_no_matrix() {
+    let ran = generate("empty_shard", "A: 1, 2", "--format github --shard 3/3");
+    assert_eq!(ran.exits(2).says("this shard is empty").stdout, "");
 }
 
 #[test]

@@ -128,30 +128,6 @@ fn a_run_that_was_interrupted_within_a_line_is_resumed() {
 }
 
 #[test]
-fn shards_and_rounds_of_next_rows_find_what_one_machine_does() {
-    let sandbox = system("shards");
-    let mut files = Vec::new();
-    for shard in 1..=3 {
-        let file = format!("shard{shard}.tsv");
-        run(&sandbox, &format!("--shard {shard}/3 --narrow off --results {file}"));
-        files.push(file);
-    }
-    let ran = loop {
-        let ran = sandbox.ct(&format!("analyze m.txt {} --json --next next.csv", files.join(" ")));
-        if sandbox.read("next.csv").lines().count() == 1 {
-            break ran;
-        }
-        let file = format!("round{}.csv", files.len());
-        run(&sandbox, &format!("--rows next.csv --narrow off --results {file}"));
-        files.push(file);
-        assert!(files.len() < 15, "the rounds do not end");
-    };
-    assert_eq!(ran.causes(), CAUSES);
-    assert_eq!(ran.report()["status"], "explained");
-    assert_eq!(ran.report()["cases"], 12);
-}
-
-#[test]
 fn history_puts_recent_causes_first_and_checks_a_fix() {
     let sandbox = Sandbox::new(
         "history",

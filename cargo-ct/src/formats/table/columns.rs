@@ -9,6 +9,9 @@ pub(super) const OUTCOME_SYNONYMS: [&str; 4] = ["result", "test result", "status
 /// How it failed.
 pub(super) const MESSAGE: &str = "message";
 
+/// Stands for a line break in a message, so that a run is one line of the file.
+pub(super) const LINE_BREAK: &str = r" \n ";
+
 /// Whether the row was a `case`, a `rerun` or `explored`.
 pub(super) const RUN: &str = "ct_run";
 

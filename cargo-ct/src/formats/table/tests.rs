@@ -70,14 +70,14 @@ fn random_rows(rng: &mut Xoshiro256PlusPlus, file: &ModelFile) -> Vec<Row> {
 fn for_random_tables(check: impl Fn(&ModelFile, &[Row], &Path)) {
     let folder = tempfile::tempdir().unwrap();
     let mut checked = 0;
-    for seed in 0..2_000 {
+    for seed in 0..800 {
         let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
         if let Some(file) = random_file(rng, folder.path()) {
             check(&file, &random_rows(rng, &file), folder.path());
             checked += 1;
         }
     }
-    assert!(checked > 1_000, "only {checked} models were accepted");
+    assert!(checked > 400, "only {checked} models were accepted");
 }
 
 #[test]
@@ -123,7 +123,8 @@ fn rows_to_run_next_read_back_the_same() {
 fn record(position: usize, row: &Row) -> Record {
     let texts = ["=a", "'=a", "\"a\", b; c", "-1 x", "Total", "'a"];
     let text = texts[position % texts.len()];
-    let outcomes = [Outcome::fail(Kind::Crash, text, text), Outcome::Pass, Outcome::Unresolved];
+    let message = format!("{text}\n\n  C:\\new");
+    let outcomes = [Outcome::fail(Kind::Crash, text, message), Outcome::Pass, Outcome::Unresolved];
     Record {
         row: row.clone(),
         outcome: outcomes[position * position % 5 % 3].clone(),

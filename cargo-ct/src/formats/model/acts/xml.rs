@@ -114,17 +114,26 @@ fn parameter<'t, 'a>(node: Node<'a, 't>) -> Parsed<'t, Parameter<'t, 'a>> {
     Ok(Parameter { name: attribute(node, "name")?, declared, valid, invalid })
 }
 
-/// The test cases under their header, as CSV.
+/// The test cases as CSV under their header, each on the line that it has in the file.
 fn test_set(root: Node) -> Option<String> {
-    let cases = elements(children(root, "Testset").next()?);
-    let lines: Vec<Node> = children(root, "Header").chain(cases).collect();
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    for &line in &lines {
-        // The first value is the case's number.
-        let cells = elements(line).skip(1).map(|cell| cell.text().unwrap_or_default());
-        writer.write_record(cells).ok()?;
+    let text = root.document().input_text();
+    let cases = Vec::from_iter(elements(children(root, "Testset").next()?));
+    cases.first()?;
+    let mut table = children(root, "Header").next().map(csv_line).unwrap_or_default();
+    let mut counted = 0;
+    for case in cases {
+        let start = case.range().start;
+        table += &"\n".repeat(text[counted..start].matches('\n').count().max(1));
+        table += &csv_line(case);
+        counted = start;
     }
-    String::from_utf8(writer.into_inner().ok()?).ok().filter(|_| lines.len() > 1)
+    Some(table)
+}
+
+/// The values of a test case but the first, which is its number.
+fn csv_line(case: Node) -> String {
+    let cells = elements(case).skip(1).map(|cell| cell.text().unwrap_or_default().trim());
+    Vec::from_iter(cells.map(|cell| format!("\"{}\"", cell.replace('"', "\"\"")))).join(",")
 }
 
 /// The elements in each `list` of `parent`, which must have one of these `names`.

@@ -41,7 +41,7 @@ pub(super) fn starts_at(line: &str) -> bool {
     let before_term = &head[..function.unwrap_or(head.len())];
     let without_keywords = before_term.replace("IF", "").replace("NOT", "");
     let is_opening = |letter: char| letter == '(' || letter.is_whitespace();
-    let is_arithmetic = |letter: char| letter.is_ascii_digit() || ".+-*/%<>=".contains(letter);
+    let is_arithmetic = |letter: char| letter.is_ascii_digit() || ".+-*/%<>=)".contains(letter);
     let has_name = !tail.is_empty();
     without_keywords.chars().all(|letter| is_opening(letter) || (has_name && is_arithmetic(letter)))
 }

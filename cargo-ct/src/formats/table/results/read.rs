@@ -9,7 +9,9 @@ use ct_driver::Record;
 
 use super::campaign;
 use super::verdict::Verdict;
-use crate::formats::table::columns::{CAMPAIGN, KIND, MESSAGE, RUN, SECONDS, SIGNATURE};
+use crate::formats::table::columns::{
+    CAMPAIGN, KIND, LINE_BREAK, MESSAGE, RUN, SECONDS, SIGNATURE,
+};
 use crate::formats::table::formula;
 use crate::formats::table::line::Line;
 use crate::formats::table::lookup::Lookup;
@@ -97,10 +99,10 @@ impl Table<'_> {
     /// The outcome of a line that failed. A table from elsewhere has at most a message to go by.
     fn failure(&self, line: &Line, row: &Row, columns: &Columns) -> Outcome {
         let kind = kind::named(cell(line, columns.kind)).unwrap_or(Kind::Error);
-        let message = cell(line, columns.message);
+        let message = cell(line, columns.message).replace(LINE_BREAK, "\n");
         let labels = self.lookup.model.labels(row).map(|(_, label)| label);
         let signature = match cell(line, columns.signature) {
-            "" => Complaint::new(message).signature(labels),
+            "" => Complaint::new(&message).signature(labels),
             stated => stated.to_owned(),
         };
         Outcome::fail(kind, signature, message)

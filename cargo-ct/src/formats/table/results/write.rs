@@ -98,8 +98,8 @@ impl<'m> Encoder<'m> {
     }
 }
 
-/// The start of `text` on one line, so that a run is one line of the file.
+/// The start of `text` on one line.
 fn one_line(text: &str) -> String {
-    let joined = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    joined.chars().filter(|letter| !letter.is_control()).take(MAX_MESSAGE).collect()
+    let joined = text.replace('\n', columns::LINE_BREAK).replace(char::is_control, " ");
+    joined.chars().take(MAX_MESSAGE).collect()
 }
