@@ -136,6 +136,7 @@ fn an_error_has_its_line_and_column() {
             "m.txt:5:1: no combination of values satisfies the constraints; those to blame start on line 3, 5",
         ),
         ("a: 3", "m.txt:3:1: there already is a parameter `A`"),
+        ("\x1b[32m# a, b", "m.txt:3:1: the name \"\\u{1b}[32m# a\" has a control character"),
         ("{A, B", "m.txt:3:1: a sub-model is written"),
         (&format!("{}[A] = 1;", "(".repeat(100_000)), "nested more than 200 deep"),
     ];

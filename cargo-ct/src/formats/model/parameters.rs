@@ -120,6 +120,8 @@ impl<'t> Parameters<'t> {
             format!("a model may have at most {MAX_ALL_VALUES} values")
         } else if let Some(earlier) = self.find(name) {
             format!("there already is a parameter `{}`", self.factors[earlier].name)
+        } else if name.contains(|letter: char| letter.is_control() && letter != '\t') {
+            format!("the name {name:?} has a control character in it")
         } else if values.is_empty() {
             format!("`{name}` has no values")
         } else if values.iter().all(|value| value.is_invalid) {

@@ -57,8 +57,8 @@ impl<'t, 'w> System<'t, 'w> {
             }
         }
         let Written { place, text: name } = parameter.name;
-        if name.trim().is_empty() || name.contains('\n') {
-            return Err(Located::new(place, "a parameter needs a name, on one line"));
+        if name.trim().is_empty() {
+            return Err(Located::new(place, "a parameter needs a name"));
         }
         self.parameters.add(place, name, parameter.declared, values)
     }

@@ -41,8 +41,9 @@ impl<'t> Translation<'t, '_, '_> {
         let mut summands = Vec::new();
         add_summands(left, false, &mut summands);
         add_summands(right, true, &mut summands);
-        if summands.len() > MAX_LISTED_TERMS
-            && let Some(holds) = self.compare_long_sum(&summands, relation)?
+        // A diagram is the quicker to search, but an equality takes two of them.
+        if (!relation.is_equality() || summands.len() > MAX_LISTED_TERMS)
+            && let Some(holds) = self.compare_by_diagram(&summands, relation)?
         {
             return Ok(holds);
         }
@@ -56,7 +57,7 @@ impl<'t> Translation<'t, '_, '_> {
     }
 
     /// Where the sum of `summands` has this `relation` to zero, if a diagram can say that.
-    fn compare_long_sum(
+    fn compare_by_diagram(
         &mut self,
         summands: &[Summand<'_, 't>],
         relation: Relation,
