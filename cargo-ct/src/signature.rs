@@ -160,9 +160,6 @@ fn is_alarming(line: &str) -> bool {
 }
 
 fn is_alarm(word: &str) -> bool {
-    // A colour's code ends in `m`, right before the word.
-    let uncolored = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let word = uncolored.strip_prefix('m').filter(|_| uncolored != word).unwrap_or(word);
     let lower = word.to_lowercase();
     ALARMS.iter().any(|alarm| lower.starts_with(alarm))
         || word.ends_with("Error")

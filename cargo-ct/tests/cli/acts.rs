@@ -92,6 +92,13 @@ fn an_error_has_its_line_and_its_cause() {
         (TEXT, "[Parameter]\n", "", "m.txt:6:1: expected `Name: …`"),
         (TEXT, "Cache, 3", "Cache", "m.txt:13:21: expected a strength"),
         (TEXT, "Cache, 3", "Cash, 3", "m.txt:13:21: there is no parameter `Cash`"),
+        (TEXT, "[Relation]", "C1: Size > 10", "m.txt:12:1: this needs a type, or the heading"),
+        (
+            XML,
+            "<Constraints>",
+            "<Constraints> Size > 10",
+            "m.txt:28:17: this needs a `<Constraint>`",
+        ),
         (XML, "* Copies", "* Copys", "m.txt:29:23: there is no parameter `Copys`"),
         (XML, "!Cache", "!Cach", "m.txt:30:24: there is no parameter `Cach`"),
         (

@@ -77,7 +77,51 @@ fn rows_that_could_not_be_tested_are_skipped_and_two_verdicts_must_agree() {
     let report = sandbox.ct("analyze m.txt r.csv --json").report();
     assert_eq!([&report["cases"], &report["skipped"]], [3, 2]);
     sandbox.write("r.csv", results.replace("Pass,", "Pass,Failed"));
-    sandbox.ct("analyze m.txt r.csv").exits(2).says("in row 2, `Result` and `Status` disagree");
+    sandbox.ct("analyze m.txt r.csv").exits(2).says("in row 2, `Pass` and `Failed` disagree");
+
+    let hidden_failures = [
+        ("Result,Result", "Pass,Fail"),
+        ("outcome,outcome", "Pass,Fail"),
+        ("Status,Result", "OK,Crash"),
+        ("Note,Result", "slow, ok,Fail"),
+    ];
+    for (headings, cells) in hidden_failures {
+        sandbox.write("r.csv", format!("Größe,Mode,Tls,{headings}\n1,fast,true,{cells}\n"));
+        sandbox.ct("analyze m.txt r.csv").exits(2).says("in row 2, ");
+    }
+}
+
+#[test]
+fn a_row_that_breaks_a_constraint_is_an_error_only_if_it_was_tested() {
+    let results = "A,outcome\n1,pass\n2,N/A\n2,\n";
+    let sandbox =
+        Sandbox::new("breach", &[("m.txt", "A: 1, 2, 3\n[A] > 0;\n[A] <> 2;"), ("r.csv", results)]);
+    assert_eq!(sandbox.ct("analyze m.txt r.csv --json").exits(0).report()["cases"], 1);
+    sandbox.write("r.csv", results.replace("N/A", "fail"));
+    sandbox
+        .ct("analyze m.txt r.csv")
+        .exits(2)
+        .says("in row 3, the values break the constraint on line 3");
+}
+
+#[test]
+fn many_reruns_that_all_have_the_cause_are_not_taken_for_missing_snapshots() {
+    let model = "A: 0, 1, 2, 3, 4\nB: <A>\nC: <A>\nD: 0, 1\nE: 0, 1";
+    let sandbox = Sandbox::new("batch", &[("m.txt", model)]);
+    let mut table = String::from("A\tB\tC\tD\tE\toutcome\tct_run\n");
+    for row in sandbox.ct("generate m.txt").stdout.lines().skip(1) {
+        table += &format!("{row}\t{}\tcase\n", if row.ends_with("0\t1") { "fail" } else { "pass" });
+    }
+    for number in 0..40 {
+        table += &format!(
+            "{}\t{}\t{}\t0\t1\tfail\trerun\n",
+            number % 5,
+            number / 5 % 5,
+            number * 3 / 25
+        );
+    }
+    sandbox.write("r.tsv", table);
+    assert_eq!(sandbox.ct("analyze m.txt r.tsv --json").causes(), ["error: D=0 E=1"]);
 }
 
 #[test]

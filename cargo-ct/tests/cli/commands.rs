@@ -112,6 +112,7 @@ fn messages(first: &str, second: &str) -> Vec<String> {
 fn different_errors_are_told_apart_wherever_they_stand() {
     let forms = [
         "echo error: REASON",
+        "printf 'a.c:\\n\\033[31m\\033[Kerror:\\033[m REASON\\n1\\n2\\n3\\n' >&2",
         "echo starting; echo REASON",
         "echo 'warning: old' >&2; echo 'Compiling thiserror' >&2; echo FAILED: REASON",
         "echo 0 failed; echo REASON >&2",

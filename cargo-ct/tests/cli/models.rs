@@ -137,12 +137,17 @@ fn an_error_has_its_line_and_column() {
         ),
         ("a: 3", "m.txt:3:1: there already is a parameter `A`"),
         ("\x1b[32m# a, b", "m.txt:3:1: the name \"\\u{1b}[32m# a\" has a control character"),
+        ("IF A = 1 THEN [B] = \"x:y\";", "m.txt:3:1: this looks like a constraint"),
+        ("V: 3.9, 3.10, dev\n[V] >= \"3.10\";", "m.txt:4:8: not all of the values are versions"),
         ("{A, B", "m.txt:3:1: a sub-model is written"),
         (&format!("{}[A] = 1;", "(".repeat(100_000)), "nested more than 200 deep"),
     ];
     for (rest, error) in cases {
         generate("errors", &format!("A: 1, 2\nB: 1, 2\n{rest}"), "").exits(2).says(error);
     }
+    generate("errors", "A: x, y\n[A] IN {\"x\", \"z\"};", "")
+        .exits(0)
+        .says("m.txt:2:14: this is true of no value");
     generate("errors", "", "").exits(2).says("expected a parameter");
     let huge: String = (0..200).map(|id| format!("P{id}: 0, 1\n")).collect();
     generate("errors", &huge, "-t 6").exits(2).says("the limit is 50000000");

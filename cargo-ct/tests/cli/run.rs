@@ -67,7 +67,9 @@ fn skips_time_limits_and_wrong_calls_are_told_apart() {
     sandbox.ct("run m.txt --skip-status 9 -- sh exit.sh 9").exits(1).says("nothing was tested");
     assert_eq!(sandbox.ct("run m.txt --json -- sh braces.sh {{A}}{}{A}").causes(), ["error: A=9"]);
     sandbox.ct("run m.txt -- echo {Aa}").exits(2).says("did you mean `A`?");
-    sandbox.ct("run m.txt -- no-such-program").exits(2).says("cannot run `no-such-program`");
+    sandbox.ct("run m.txt -- echo {.dri}").exits(2).says("did you mean `{.dir}`?");
+    sandbox.ct("run m.txt -- echo {.id} ${A}").exits(0).says("a shell has it in `$CT_VALUE_A`");
+    sandbox.ct("run m.txt -- no-such-program").exits(2).says("cannot run `no-such-program` for A=");
     sandbox.ct("run m.txt --html m.txt -- true").exits(2).says("would be overwritten");
 }
 
@@ -104,6 +106,10 @@ fn a_results_file_is_kept_unless_it_is_resumed_or_overwritten() {
             .says("another model, command, seed or shard");
     }
     sandbox.ct("run m.txt --results r.csv --resume -- true").exits(2);
+    for file in ["r.csv --overwrite", "new.csv"] {
+        sandbox.ct(&format!("run m.txt --results {file} -- no-such-program")).exits(2);
+    }
+    assert!(!sandbox.0.join("new.csv").exists());
     assert_eq!(sandbox.read("r.csv"), whole);
 
     run(&sandbox, "--results r.csv --overwrite --narrow off");

@@ -68,7 +68,7 @@ fn an_interrupted_script_may_clean_up_and_is_not_recorded() {
         let sandbox = system("interrupt");
         end(start(&sandbox, &format!("-j {jobs} --results r.csv -- sh wrap.sh")), signal);
         assert_eq!(sandbox.read("log"), "cleaned\n");
-        assert_eq!(sandbox.read("r.csv").lines().count(), 1);
+        assert!(!sandbox.0.join("r.csv").exists());
         assert_eq!(std::fs::read_dir(sandbox.0.join("tmp")).unwrap().count(), 1);
     }
 }
@@ -83,7 +83,6 @@ fn a_table_that_one_run_is_writing_is_refused_to_another() {
             .says("another run is writing r.csv");
     }
     end(first, libc::SIGTERM);
-    assert_eq!(sandbox.read("r.csv").lines().count(), 1);
 }
 
 #[cfg(target_os = "linux")]

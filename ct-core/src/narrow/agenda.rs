@@ -131,6 +131,11 @@ impl Agenda {
         }
     }
 
+    /// Accepts the causes that the runs so far make clear.
+    pub(super) fn explain_without_reruns(&mut self, known: &mut Knowledge) {
+        while self.needs_fitting && matches!(self.explain(known, &[]), Explaining::Advanced) {}
+    }
+
     fn explain(&mut self, known: &mut Knowledge, running: &[Row]) -> Explaining {
         self.regrow(known);
         let open = locate::open_rows(known, Concern::Failures);

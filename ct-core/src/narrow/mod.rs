@@ -165,7 +165,7 @@ impl Narrowing {
         }
         // Growing first keeps a failure beside a cause from looking like one that has none.
         self.agenda.regrow(&mut self.known);
-        let control = match control::worth_of_reruns(&self.known, &self.options, &self.running) {
+        let control = match self.worth_of_reruns() {
             Worth::Nothing => return None,
             Worth::Doubted(control) => return Some(needed(control)),
             Worth::Unproven(control) if self.options.level > Level::Check => control,
@@ -177,6 +177,21 @@ impl Narrowing {
         }
         let objection = hearsay::objections(&self.known, &self.hearsay).first().copied();
         objection.cloned().or(control).map(needed)
+    }
+
+    fn worth_of_reruns(&mut self) -> Worth {
+        let worth = control::worth_of_reruns(&self.known, &self.options, &self.running);
+        if worth != Worth::Nothing {
+            return worth;
+        }
+        // Reruns that were told all at once may have a plain cause that nobody has looked for yet.
+        let mut fitted = self.clone();
+        fitted.agenda.explain_without_reruns(&mut fitted.known);
+        let worth = control::worth_of_reruns(&fitted.known, &self.options, &self.running);
+        if worth != Worth::Nothing {
+            *self = fitted;
+        }
+        worth
     }
 
     /// What the runs so far show. It may be asked at any time, as when time is up.

@@ -33,7 +33,6 @@ impl<'m> Analysis<'m> {
     pub(super) fn new(file: &'m ModelFile, log: &RunLog, args: &AnalyzeArgs) -> Result<Self> {
         let model = &file.spelled;
         let costly = args.costly.of(file)?;
-        // Results are not incomplete for lacking an alias.
         let mut as_run = model.clone();
         let rows = log.records().iter().map(|record| &record.row);
         as_run.constraints.push(file.aliases.is_spelled_as_in(rows));

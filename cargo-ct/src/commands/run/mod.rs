@@ -39,7 +39,7 @@ pub(crate) fn run(args: &RunArgs) -> Result<Exit> {
     if runs.is_empty() && elsewhere.is_empty() {
         bail!("there are no rows to run");
     } else if runs.is_empty() {
-        bail!("this shard has no rows to run; use fewer shards");
+        bail!("this shard has no rows to run; use no more shards than rows, or costly settings");
     }
     let mut driver = driver(&file, args, &program, &runs)?;
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::process::{Command, Stdio};
 
+use anstream::adapter::strip_str;
 use anyhow::{Context, Error, Result, bail};
 use ct_core::{Given, Kind, Model, Outcome, ValueId};
 use ct_driver::process::{self, Finished};
@@ -12,6 +13,7 @@ use super::folders::{FailedFolders, Folder};
 use super::template::{Argument, Template};
 use crate::cli::RunArgs;
 use crate::formats::model::ModelFile;
+use crate::message::{printable, warn};
 use crate::output::console::Label;
 use crate::signature::Complaint;
 
@@ -36,6 +38,7 @@ pub(super) struct Program<'a> {
 impl<'a> Program<'a> {
     pub(super) fn new(file: &'a ModelFile, args: &'a RunArgs) -> Result<Self> {
         let variables = variables(&file.model)?;
+        warn_of_shell_slips(&args.command, &file.model, &variables);
         let mut templates = Vec::new();
         for word in &args.command {
             templates.push(Template::parse(word, file)?);
@@ -70,8 +73,7 @@ impl<'a> Program<'a> {
             Some(None) => Kind::Crash,
             None => Kind::Timeout,
         };
-        let stdout = finished.stdout.text();
-        let stderr = finished.stderr.text();
+        let [stdout, stderr] = plain_output(finished);
         let mut signature = vec![finished.ending()];
         let mut message = vec![format!("the command {}", finished.ending())];
         for complaint in Complaint::of_streams(&stdout, &stderr) {
@@ -100,14 +102,16 @@ impl System for Program<'_> {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::null());
         command.envs(self.environment(&values)).env(FOLDER_VARIABLE, folder.path());
-        let finished = process::run_apart(command, job.limit, process::KEPT)
-            .with_context(|| format!("cannot run `{program}`"))?;
+        let finished =
+            process::run_apart(command, job.limit, process::KEPT).with_context(|| {
+                format!("cannot run `{program}` for {}", printable(&self.label(&job.row)))
+            })?;
 
         let outcome = self.outcome(&finished, &values);
         if outcome.failure().is_some() {
             self.failed_folders.add(&job.row, folder);
         }
-        Ok(Attempt { outcome, output: finished.stdout.text() + &finished.stderr.text() })
+        Ok(Attempt { outcome, output: plain_output(&finished).concat() })
     }
 
     fn replay(&self, row: &[ValueId], _: &[Given]) -> String {
@@ -129,6 +133,27 @@ impl Label for Program<'_> {
             cells.push(format!("{}={value}", factor.name));
         }
         cells.join(", ")
+    }
+}
+
+/// Standard output and standard error, without the codes for colours.
+fn plain_output(finished: &Finished) -> [String; 2] {
+    [&finished.stdout, &finished.stderr].map(|stream| strip_str(&stream.text()).to_string())
+}
+
+/// Warns where a script in `command` would not get the value that it seems to ask for.
+fn warn_of_shell_slips(command: &[String], model: &Model, variables: &[String]) {
+    let script = command.join(" ");
+    for (factor, variable) in model.factors.iter().zip(variables) {
+        let name = &factor.name;
+        if script.contains(&format!("${{{name}}}")) {
+            warn(format!(
+                "`${{{name}}}` is `$` and then the value; a shell has it in `${variable}`"
+            ));
+        }
+        if !variable.is_ascii() && script.contains(variable) {
+            warn(format!("a shell cannot read `${variable}`; give it `{{{name}}}` as an argument"));
+        }
     }
 }
 

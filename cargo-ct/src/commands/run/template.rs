@@ -100,6 +100,11 @@ fn placeholder(name: &str, before: Option<&Piece>, file: &ModelFile) -> Result<O
     if spread_factor(name, file).is_some() {
         bail!("`{{{name}}}` makes any number of arguments, so it must be a whole one");
     }
+    // Other names after a point, such as kubectl's `{.id}`, are some other program's.
+    let is_near_folder = |name| ct_text::nearest_name(name, [&FOLDER[1..]]).is_some();
+    if name.strip_prefix('.').is_some_and(is_near_folder) {
+        bail!("`{{{name}}}` is nothing; did you mean `{{{FOLDER}}}`? (a brace is written `{{{{`)");
+    }
     let bare = name.strip_prefix('*').unwrap_or(name);
     if is_misspelled_factor(bare, before) {
         let hint = hint(bare, file.factor_names());

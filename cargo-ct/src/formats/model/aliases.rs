@@ -63,7 +63,8 @@ impl Aliases {
         })
     }
 
-    /// That a row spells each value as one of `rows` does, or by its main name if none has it.
+    /// That a row spells each value as `rows` do, if they have but one name for each. Whoever ran
+    /// them did not take the aliases in turn, and need not be asked to.
     pub(crate) fn is_spelled_as_in<'r>(
         &self,
         rows: impl Iterator<Item = &'r Row> + Clone,
@@ -73,6 +74,10 @@ impl Aliases {
             for names in values.iter().filter(|names| names.len() > 1) {
                 let mut others = names.clone();
                 others.retain(|&name| rows.clone().all(|row| row[factor] != name));
+                if others.len() + 1 < names.len() {
+                    return Condition::constant(true);
+                }
+                // A value that no row has keeps its main name.
                 let spared = usize::from(others.len() == names.len());
                 unused.push(Condition::one_of(factor, others.split_off(spared)));
             }

@@ -51,8 +51,8 @@ fn locate<'t>(error: &Error, parsed: &ParsedModel<'t>, source: &Source<'t>) -> L
     let Some(last) = places.last() else {
         return Located::new(source.text, error.to_string());
     };
-    let lines: Vec<String> =
-        places.iter().map(|place| source.position(place).line.to_string()).collect();
+    let lines =
+        Vec::from_iter(source.lines_of(places.iter().copied()).iter().map(usize::to_string));
     Located::new(last, format!("{error}; those to blame start on line {}", lines.join(", ")))
 }
 

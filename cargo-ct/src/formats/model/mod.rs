@@ -44,6 +44,8 @@ pub(crate) struct ModelFile {
     /// The rows that the file has, as the text of a table.
     pub(crate) test_set: Option<String>,
     pub(crate) syntax: Syntax,
+    /// The line on which each constraint starts.
+    pub(crate) constraint_lines: Vec<usize>,
 }
 
 impl ModelFile {
@@ -77,6 +79,7 @@ impl ModelFile {
             aliases,
             name: source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             path: source.path.to_owned(),
+            constraint_lines: source.lines_of(parsed.constraints.iter().map(|each| each.place)),
             test_set: parsed.test_set,
             syntax: *syntax,
         })

@@ -20,8 +20,8 @@ pub(super) struct Source<'t> {
 }
 
 /// Where a place starts. Both numbers count from 1.
-pub(super) struct Position {
-    pub(super) line: usize,
+struct Position {
+    line: usize,
     column: usize,
 }
 
@@ -54,11 +54,17 @@ impl<'t> Source<'t> {
     }
 
     /// Where `place` starts.
-    pub(super) fn position(&self, place: &str) -> Position {
+    fn position(&self, place: &str) -> Position {
         let before = &self.text[..self.offset(place)];
         let line = before.matches('\n').count() + 1;
         let column = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
         Position { line, column }
+    }
+
+    /// The line on which each of `places` starts.
+    pub(super) fn lines_of(&self, places: impl Iterator<Item = &'t str>) -> Vec<usize> {
+        let breaks = Vec::from_iter(self.text.match_indices('\n').map(|(at, _)| at));
+        places.map(|place| breaks.partition_point(|&at| at < self.offset(place)) + 1).collect()
     }
 
     /// The message, after its position and above the text there.

@@ -65,9 +65,14 @@ impl Header {
         self.factor_columns.iter().position(|&own| own == Some(column))
     }
 
-    /// The column of this name that is no factor's.
+    /// The first column of this name that is no factor's.
     pub(super) fn column(&self, name: &str) -> Option<usize> {
-        (0..self.line.cells.len()).find(|&column| {
+        self.columns(name).next()
+    }
+
+    /// All such columns.
+    pub(super) fn columns(&self, name: &str) -> impl Iterator<Item = usize> {
+        (0..self.line.cells.len()).filter(move |&column| {
             is_heading(self.line.cell(column), name) && self.factor_in(column).is_none()
         })
     }

@@ -12,6 +12,8 @@ pub(crate) struct Lookup<'m> {
     pub(crate) model: &'m Model,
     /// Stands before an invalid value.
     invalid_prefix: String,
+    /// The line of the model's file on which each constraint starts.
+    constraint_lines: &'m [usize],
     factors: Names<FactorId>,
     /// One for each factor.
     values: Vec<Names<ValueId>>,
@@ -33,7 +35,8 @@ impl<'m> Lookup<'m> {
 
     /// In the spelled model, where an invalid value is found with or without its mark.
     pub(crate) fn of_file(file: &'m ModelFile) -> Self {
-        Lookup::with_prefix(&file.spelled, file.syntax.invalid_prefix.into())
+        let lookup = Lookup::with_prefix(&file.spelled, file.syntax.invalid_prefix.into());
+        Lookup { constraint_lines: &file.constraint_lines, ..lookup }
     }
 
     fn with_prefix(model: &'m Model, invalid_prefix: String) -> Self {
@@ -43,7 +46,7 @@ impl<'m> Lookup<'m> {
             factors.add(&factor.name, id);
             values.push(value_names(factor, &invalid_prefix));
         }
-        Lookup { model, invalid_prefix, factors, values }
+        Lookup { model, invalid_prefix, constraint_lines: &[], factors, values }
     }
 
     /// A heading for each factor that reads back as that factor.
@@ -81,6 +84,17 @@ impl<'m> Lookup<'m> {
             .factors
             .iter()
             .flat_map(|factor| factor.values.iter().map(|value| &value.label).chain([&factor.name]))
+    }
+
+    /// Says why `row` is not valid.
+    pub(super) fn describe_breach(&self, row: &[ValueId]) -> String {
+        let mut constraints = self.model.constraints.iter().zip(self.constraint_lines);
+        match constraints.find(|(constraint, _)| !constraint.holds(row)) {
+            Some((_, line)) => {
+                format!("the values break the constraint on line {line} of the model")
+            }
+            None => "the values break the model's constraints, or two are invalid".into(),
+        }
     }
 
     /// The factor of this name.

@@ -12,8 +12,6 @@ use super::lookup::Lookup;
 use super::printed;
 use crate::formats::text_file;
 
-const BREAKS_CONSTRAINTS: &str = "the values break the model's constraints";
-
 /// The words with which a line of totals starts.
 const TOTALS: [&str; 6] = ["total", "totals", "subtotal", "grand", "sum", "summary"];
 
@@ -127,24 +125,27 @@ impl<'m> Table<'m> {
 
     /// Every line as a valid row.
     pub(crate) fn rows(&self) -> Result<Vec<Row>> {
+        let rows = self.unchecked_rows()?;
+        let mut space = self.lookup.model.space()?;
+        for (line, row) in self.lines.iter().zip(&rows) {
+            if !space.allows(row) {
+                return Err(self.blame(line, self.lookup.describe_breach(row)));
+            }
+        }
+        Ok(rows)
+    }
+
+    /// Every line as a row, valid or not.
+    pub(super) fn unchecked_rows(&self) -> Result<Vec<Row>> {
         let mut columns = Vec::new();
         for (factor, column) in self.lookup.model.factors.iter().zip(&self.header.factor_columns) {
             let missing = || format!("{} has no column `{}`", self.path, factor.name);
             columns.push(column.with_context(missing)?);
         }
-        let mut space = self.lookup.model.space()?;
-        self.read_lines(|line| self.row(line, &columns, &mut space))
-    }
-
-    fn row(&self, line: &Line, columns: &[usize], space: &mut Space) -> Result<Row> {
-        let mut row = Row::new();
-        for (factor, &column) in columns.iter().enumerate() {
-            row.push(self.lookup.value(factor, line.cell(column))?);
-        }
-        if !space.allows(&row) {
-            bail!(BREAKS_CONSTRAINTS);
-        }
-        Ok(row)
+        self.read_lines(|line| {
+            let cells = columns.iter().map(|&column| line.cell(column));
+            cells.enumerate().map(|(factor, cell)| self.lookup.value(factor, cell)).collect()
+        })
     }
 
     /// Every line as a part of some valid row.
@@ -164,7 +165,7 @@ impl<'m> Table<'m> {
         }
         let schema = Schema::from_iter(choices);
         if !space.is_possible(&schema) {
-            bail!(BREAKS_CONSTRAINTS);
+            bail!("the values break the model's constraints");
         }
         Ok(schema)
     }

@@ -150,6 +150,12 @@ fn parameter(line: &str) -> Parsed<'_, Parameter<'_, '_>> {
     let typed = head.trim_end().strip_suffix(')').and_then(|head| head.rsplit_once('('));
     let (name, declared) = match typed {
         Some((name, declared)) => (name, type_named(declared)?),
+        None if line.contains(['=', '<', '>', '&', '|']) => {
+            return Err(Located::new(
+                line,
+                "this needs a type, or the heading `[Constraint]` above it",
+            ));
+        }
         None => (head, Type::Enum),
     };
     let (valid, invalid) = list.split_once(';').unwrap_or((list, ""));

@@ -150,8 +150,16 @@ fn items<'t, 'a>(
     Ok(items)
 }
 
-/// Refuses an element that would go unread, since it may be a misspelled constraint.
+/// Refuses an element or text that would go unread, since it may be a misspelled constraint.
 fn check_children<'t>(parent: Node<'_, 't>, names: &[&str]) -> Parsed<'t, ()> {
+    let is_stray =
+        |node: &Node| node.is_text() && node.text().is_some_and(|text| !text.trim().is_empty());
+    if let Some(text) = parent.children().find(is_stray).filter(|_| !names.is_empty()) {
+        return Err(Located::new(
+            place(text).trim_start(),
+            format!("this needs a `<{}>`", names[0]),
+        ));
+    }
     let is_known = |node: &Node| names.iter().any(|name| is_named(*node, name));
     let Some(stranger) = elements(parent).find(|node| !is_known(node)) else { return Ok(()) };
     let name = stranger.tag_name().name();

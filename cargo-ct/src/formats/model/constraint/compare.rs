@@ -114,11 +114,14 @@ impl<'t> Translation<'t, '_, '_> {
             let literal = self.operand(member)?.filter(|operand| operand.factor.is_none());
             let literal = literal.ok_or(Located::new(member.place, "a set lists only values"))?;
             let are_equal = self.compare_values(&lefts, EQUALS, &literal, member.place)?;
+            if !are_equal.contains(&true) {
+                self.warnings.add(member.place, self.matches_nothing(factor));
+            }
             for value in ids_where(&are_equal) {
                 holds[usize::from(value)] = !is_negated;
             }
         }
-        Ok(self.term(left.place, factor, &holds))
+        Ok(one_of(factor, &holds))
     }
 
     /// `[A] LIKE "a*b?"`.
@@ -181,11 +184,19 @@ impl<'t> Translation<'t, '_, '_> {
     fn term(&mut self, place: &'t str, factor: FactorId, holds: &[bool]) -> Condition {
         // A term that tells no values apart is most likely misspelled.
         if holds.len() > 1 && !holds.contains(&true) {
-            self.warnings.add(place, "this is true of no value");
+            self.warnings.add(place, self.matches_nothing(factor));
         } else if holds.len() > 1 && !holds.contains(&false) {
             self.warnings.add(place, "this is true of every value");
         }
         one_of(factor, holds)
+    }
+
+    fn matches_nothing(&self, factor: FactorId) -> &'static str {
+        if self.parameters.factors[factor].values.iter().any(|value| value.names.len() > 1) {
+            "this is true of no value; a constraint goes by a value's first name"
+        } else {
+            "this is true of no value"
+        }
     }
 }
 

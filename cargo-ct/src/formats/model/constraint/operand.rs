@@ -13,6 +13,9 @@ const UNCLEAR: &str = "this depends on whether the values are versions or decima
     list them in ascending order or compare with text such as \"3.10\", and for decimals, write \
     all with as many digits after the point";
 
+const MIXED: &str = "not all of the values are versions, and in the order of text 3.9 comes after \
+    3.10; list the values that are meant";
+
 /// One side of a comparison. A literal has one value. A list is `None` unless all can be read so.
 pub(super) struct Operand {
     /// `None` for a literal.
@@ -109,7 +112,22 @@ impl Operand {
             let is_ambiguous = may_be_versions && as_versions().is_some_and(|other| other != holds);
             return if is_ambiguous { Err(UNCLEAR) } else { Ok(holds) };
         }
-        as_texts().ok_or(self.mismatch(right))
+        let holds = as_texts().ok_or(self.mismatch(right))?;
+        if self.misorders_versions(relation, right) { Err(MIXED) } else { Ok(holds) }
+    }
+
+    /// Whether some of these texts and `right`'s are versions, for which `relation` then means another thing.
+    fn misorders_versions(&self, relation: Relation, right: &Operand) -> bool {
+        let [lefts, rights] = [self, right].map(|operand| {
+            let dotted = operand.texts.iter().flatten().filter(|text| text.contains('.'));
+            Vec::from_iter(dotted.filter_map(|text| Some((text, Version::parse(text)?))))
+        });
+        !relation.is_equality()
+            && lefts.iter().any(|left| {
+                rights.iter().any(|right| {
+                    relation.0(left.0.cmp(right.0)) != relation.0(left.1.cmp(&right.1))
+                })
+            })
     }
 
     /// Why this cannot be compared with `right`.

@@ -33,6 +33,11 @@ pub(super) fn read<'t>(
         let message = "expected a parameter with its values, such as `Size: 1, 10, 100`";
         return Err(Located::new(line, message));
     };
+    if line.ends_with(';') && declaration.name.contains(['=', '<', '>']) {
+        let message =
+            "this looks like a constraint, whose names need brackets, as in `[Size] > 1;`";
+        return Err(Located::new(line, message));
+    }
     let items: Vec<&str> =
         declaration.values.split(parameters.syntax.separator).map(str::trim).collect();
     let mut values = Values::default();

@@ -1,7 +1,7 @@
 //! The file of `--results`, which grows as runs end and can be resumed after an interruption.
 
 use std::fs::{File, TryLockError};
-use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -36,6 +36,16 @@ pub(crate) struct ResultsFile<'a> {
     path: &'a Path,
     encoder: Encoder<'a>,
     campaign: Campaign,
+    /// `None` once a run has been added.
+    preamble: Option<Preamble>,
+}
+
+/// What comes before the first new run. It waits for that, so that a command which cannot even start
+/// costs no earlier results.
+struct Preamble {
+    /// How many bytes of the file stay.
+    kept: u64,
+    text: Vec<u8>,
 }
 
 impl<'a> ResultsFile<'a> {
@@ -66,14 +76,13 @@ impl<'a> ResultsFile<'a> {
             resumed_records(kept, &header, path, &encoder.lookup, &campaign)?
         };
 
-        file.set_len(kept.len() as u64)?;
-        file.seek(SeekFrom::End(0))?;
-        if kept.is_empty() {
-            file.write_all(&header)?;
-        } else if !kept.ends_with(b"\n") {
-            file.write_all(b"\n")?;
-        }
-        Ok((Some(ResultsFile { file, path, encoder, campaign }), records))
+        let text = match kept {
+            [] => header,
+            [.., b'\n'] => Vec::new(),
+            _ => b"\n".into(),
+        };
+        let preamble = Some(Preamble { kept: kept.len() as u64, text });
+        Ok((Some(ResultsFile { file, path, encoder, campaign, preamble }), records))
     }
 
     /// Whether release 0.1 began it. That wrote a value's main name, whichever alias had run.
@@ -84,7 +93,25 @@ impl<'a> ResultsFile<'a> {
     /// Adds a run. Nothing is buffered, so an interruption loses at most this line.
     pub(crate) fn append(&mut self, record: &Record) -> Result<()> {
         let line = self.encoder.record(record, &self.campaign)?;
-        self.file.write_all(&line).with_context(|| format!("cannot write {}", self.path.display()))
+        self.write(&line).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn write(&mut self, line: &[u8]) -> io::Result<()> {
+        if let Some(Preamble { kept, text }) = self.preamble.take() {
+            self.file.set_len(kept)?;
+            self.file.seek(SeekFrom::End(0))?;
+            self.file.write_all(&text)?;
+        }
+        self.file.write_all(line)
+    }
+}
+
+impl Drop for ResultsFile<'_> {
+    /// An empty file would only stand in the way of the next try.
+    fn drop(&mut self) {
+        if self.file.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
+            let _ = std::fs::remove_file(self.path);
+        }
     }
 }
 

@@ -48,7 +48,7 @@ fn read_table(path: &Path, lookup: &Lookup) -> Result<Vec<Record>> {
     let records = table.records()?;
     let unrun = table.lines.len() - records.len();
     if unrun > 0 {
-        warn(format!("{unrun} rows of {path} have no outcome, and count as not run"));
+        warn(format!("in {path}, rows that have no outcome count as not run: {unrun}"));
     }
     Ok(records)
 }
@@ -65,9 +65,14 @@ impl Table<'_> {
         let columns = Columns::of(self);
         let mut records = Vec::new();
         let verdicts = self.verdicts()?;
-        for ((line, row), verdict) in self.lines.iter().zip(self.rows()?).zip(verdicts) {
+        let mut space = self.lookup.model.space()?;
+        for ((line, row), verdict) in self.lines.iter().zip(self.unchecked_rows()?).zip(verdicts) {
+            let is_valid = space.allows(&row);
             let outcome = match verdict {
                 Verdict::NotRun => continue,
+                // A tester marks a row `N/A` because it cannot be.
+                Verdict::Skip if !is_valid => continue,
+                _ if !is_valid => return Err(self.blame(line, self.lookup.describe_breach(&row))),
                 Verdict::Pass => Outcome::Pass,
                 Verdict::Skip => Outcome::Unresolved,
                 Verdict::Fail => self.failure(line, &row, &columns),

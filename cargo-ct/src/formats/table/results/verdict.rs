@@ -2,8 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::formats::table::columns::{OUTCOME, OUTCOME_SYNONYMS};
-use crate::formats::table::line::Line;
+use crate::formats::table::columns::{OUTCOME, OUTCOME_SYNONYMS, is_heading};
 use crate::formats::table::read::Table;
 
 /// What a cell of that column says.
@@ -33,39 +32,28 @@ impl Verdict {
 impl Table<'_> {
     /// What each line says of its run.
     pub(super) fn verdicts(&self) -> Result<Vec<Verdict>> {
-        if let Some(column) = self.header.column(OUTCOME) {
-            return self.verdicts_in(column);
-        }
-        // Beside `Result`, a column `Status` may well say `Done`.
-        let mut columns =
-            Vec::from_iter(OUTCOME_SYNONYMS.iter().filter_map(|name| self.header.column(name)));
-        let Some(&first) = columns.first() else {
+        let names = [OUTCOME].into_iter().chain(OUTCOME_SYNONYMS);
+        let headed = Vec::from_iter(names.flat_map(|name| self.header.columns(name)));
+        let is_used =
+            |&&column: &&usize| self.lines.iter().any(|line| !line.cell(column).trim().is_empty());
+        let Some(&column) = headed.iter().find(is_used).or(headed.first()) else {
             bail!("{} has no column `{OUTCOME}`, `result` or `status`", self.path);
         };
-        let is_settled = |line: &Line, column| {
-            matches!(Verdict::of(line.cell(column)), Some(Verdict::Pass | Verdict::Fail))
-        };
-        columns.retain(|&column| self.lines.iter().any(|line| is_settled(line, column)));
-        let verdicts = self.verdicts_in(columns.first().copied().unwrap_or(first))?;
-        for &other in columns.iter().skip(1) {
-            for (line, &verdict) in self.lines.iter().zip(&verdicts) {
-                if is_settled(line, other) && Verdict::of(line.cell(other)) != Some(verdict) {
-                    let [one, other] = [columns[0], other].map(|at| self.header.line.cell(at));
-                    let error =
-                        format!("`{one}` and `{other}` disagree; rename one to `{OUTCOME}`");
-                    return Err(self.blame(line, error));
-                }
-            }
-        }
-        Ok(verdicts)
-    }
-
-    fn verdicts_in(&self, column: usize) -> Result<Vec<Verdict>> {
+        // A column `outcome` settles it. Without one, a `Status` beside `Result` may well say `Done`.
+        let is_outcome = |column| is_heading(self.header.line.cell(column), OUTCOME);
+        let rivals = headed.iter().filter(|&&other| is_outcome(other) || !is_outcome(column));
         self.read_lines(|line| {
             let cell = line.cell(column).trim();
             let Some(verdict) = Verdict::of(cell) else {
                 bail!("the outcome is `{cell}`, and must be `pass`, `fail`, `skip` or blank");
             };
+            // A cell beyond the header may be the outcome, moved by a delimiter in a note.
+            let beyond = self.header.line.cells.len()..line.cells.len();
+            for other in rivals.clone().copied().chain(beyond).map(|at| line.cell(at).trim()) {
+                if matches!(Verdict::of(other), Some(own @ (Verdict::Pass | Verdict::Fail)) if own != verdict) {
+                    bail!("`{cell}` and `{other}` disagree; keep one, in a column `{OUTCOME}`");
+                }
+            }
             Ok(verdict)
         })
     }
