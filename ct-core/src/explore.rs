@@ -95,7 +95,7 @@ impl FurtherRows {
         Ok(FurtherRows {
             rules: model.rules(),
             levels: model.levels().into(),
-            drawn: solver.witness().clone(),
+            drawn: solver.witness(),
             solver: Some(solver),
             factors: factors.into(),
             invalid,
@@ -121,7 +121,7 @@ impl FurtherRows {
         }
         self.solver = Solver::new(&self.levels, &conditions, &solver.budget);
         if let Some(solver) = &self.solver {
-            self.drawn = solver.witness().clone();
+            self.drawn = solver.witness();
         }
         self.walk = Walk::NotBegun;
     }
@@ -190,7 +190,7 @@ impl FurtherRows {
         let solver = self.solver.as_mut()?;
         let next = match std::mem::replace(&mut self.walk, Walk::Ended) {
             Walk::NotBegun => {
-                let witness = solver.witness().clone();
+                let witness = solver.witness();
                 least_from(0, witness, solver)
             }
             Walk::At(row) => successor(row, solver)?,

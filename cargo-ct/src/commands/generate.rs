@@ -13,7 +13,16 @@ use crate::formats::model::ModelFile;
 use crate::formats::table::{self, Format, Lookup, Table};
 use crate::formats::text_file;
 use crate::message::warn;
+use crate::output::generating::with_bar;
 use crate::stream;
+
+/// How an array is made.
+#[derive(Clone, Copy)]
+pub(crate) enum Methods {
+    All,
+    /// So that it has the rows of a table which release 0.1 began.
+    OfFirstRelease,
+}
 
 /// Prints the rows on standard output, and facts about them on standard error.
 pub(crate) fn run(args: &GenerateArgs) -> Result<Exit> {
@@ -21,7 +30,7 @@ pub(crate) fn run(args: &GenerateArgs) -> Result<Exit> {
     let file = ModelFile::load(&args.model.model, &syntax, args.array.strength)?;
     let model = &file.model;
     let costly = args.costly.of(&file)?;
-    let array = array(&file, &args.rows, &costly, &args.array.generator())?;
+    let array = array(&file, &args.rows, &costly, &args.array.generator(), Methods::All)?;
     let batches = costly.batches(array.rows.clone(), |row| row);
     stream::say(&describe_size(model, &array));
     if !costly.is_empty() {
@@ -53,6 +62,7 @@ pub(crate) fn array(
     args: &RowsArgs,
     costly: &Costly,
     generator: &Generator,
+    methods: Methods,
 ) -> Result<Array> {
     let given = match &args.extend {
         Some(path) => read_partial_rows(file, path)?,
@@ -70,7 +80,10 @@ pub(crate) fn array(
         model.constraints.push(Condition::contains_any(&settings));
     }
     let generator = Generator { purpose: args.purpose(), ..generator.clone() };
-    let mut array = generator.generate(&model)?;
+    let mut array = match methods {
+        Methods::All => with_bar(|observer| generator.generate_with_progress(&model, observer))?,
+        Methods::OfFirstRelease => generator.generate_basic(&model)?,
+    };
     if let Some(description) = ct_text::describe_inseparable(&model, &array.inseparable) {
         warn(description);
     }

@@ -12,7 +12,7 @@ use crate::message::printable;
 use crate::stream;
 
 /// How often the bar is drawn: enough to look alive during a long build.
-const TICK: Duration = Duration::from_millis(200);
+pub(super) const TICK: Duration = Duration::from_millis(200);
 
 /// Something whose rows can be told apart at a glance.
 pub(crate) trait Label {
@@ -35,7 +35,7 @@ pub(crate) struct Console<'a> {
 
 impl<'a> Console<'a> {
     pub(crate) fn new(name: &str, system: &'a dyn Label) -> Self {
-        let is_watched = std::io::stderr().is_terminal() && std::env::var_os("CI").is_none();
+        let is_watched = is_watched();
         let bar = if is_watched { ProgressBar::new(0) } else { ProgressBar::hidden() };
         bar.set_prefix(name.to_owned());
         if is_watched {
@@ -121,6 +121,11 @@ impl Drop for Console<'_> {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
+}
+
+/// Whether a person is there to see a bar.
+pub(super) fn is_watched() -> bool {
+    std::io::stderr().is_terminal() && std::env::var_os("CI").is_none()
 }
 
 fn log_group(title: &str, output: &str) -> String {

@@ -2,6 +2,7 @@
 
 mod actions;
 pub(crate) mod console;
+pub(crate) mod generating;
 mod html;
 mod junit;
 pub(crate) mod publish;

@@ -1,55 +1,59 @@
 //! Covering one part of the requirements: which starts to try, and how long to search from each.
 
 use super::construct::{Uniform, binary_pair_rows};
+use super::job::{Job, Progress};
 use super::search::Search;
 use super::{Generator, bound, dense_row, ipog};
-use crate::bits::Bits;
 use crate::combinatorics::tuple_count;
 use crate::rng::Rng;
+use crate::solve::Solver;
 use crate::tuples::{Layer, Part};
 use crate::{Choice, Row, Schema, SortOnce, ValueId};
 
 /// The density algorithm lists the tuples that given rows lack, which it does up to this many.
 const MAX_LISTED: usize = 20_000;
 
+/// A search takes about this many steps for each row and each root of the number of factors, and
+/// this many more, before it stops finding smaller arrays.
+const STEPS_PER_ROW: u64 = 45;
+const BASE_STEPS: u64 = 8_000;
+
+/// What a step costs besides the tuples through the two cells that it changes.
+const STEP_OVERHEAD: u64 = 200;
+
+/// The most work of one search, and of a frugal one. A unit costs from 2 ns to 12 ns as the tables
+/// grow, and three times that unoptimised.
+const MAX_WORK: u64 = 240_000_000;
+const MAX_FRUGAL_WORK: u64 = 40_000_000;
+
 /// An array for `part` that starts with one row for each of `included`, and a lower bound on its size.
-pub(super) fn cover(
-    part: &mut Part,
-    included: &[Schema],
-    generator: &Generator,
-    rng: &mut Rng,
-) -> (Vec<Row>, usize) {
+pub(super) fn cover(part: &mut Part, included: &[Schema], job: &Job, rng: &mut Rng) -> (Vec<Row>, usize) {
     let mut greedy = ipog::grow(part, included, rng);
+    job.report(Progress::Growing { rows: greedy.len() });
     let lower_bound = lower_bound(part, &greedy, included);
     if let Some(extended) = extend(part, included, greedy.len(), rng) {
         greedy = extended;
     }
-    let budget = Budget::new(part, greedy.len(), generator);
-    let is_open = greedy.len() > lower_bound;
-    let constructed = is_open
-        .then(|| construct(part, included, greedy.len(), lower_bound, &budget, rng))
-        .flatten();
-    let mut shrink = |rows: Vec<Row>| match rows.len() > lower_bound && budget.search > 0 {
-        true => Search::new(part, rows, included, rng).shrink(
-            lower_bound,
-            budget.search,
-            budget.patience,
-        ),
-        false => rows,
+    if greedy.len() <= lower_bound {
+        return (greedy, lower_bound);
+    }
+    let budget = Budget::new(part, greedy.len(), job.generator);
+    let constructed = construct(part, included, greedy.len(), lower_bound, &budget, job, rng);
+    let mut shrink = |rows: Vec<Row>| {
+        if rows.len() <= lower_bound || budget.search == 0 {
+            return rows;
+        }
+        Search::new(part, rows, included, rng).shrink(lower_bound, budget.search, budget.patience, job)
     };
+    let Some(constructed) = constructed else { return (shrink(greedy), lower_bound) };
     // Search takes up to a fifth off a greedy array, and much less off a constructed one.
-    let rows = match constructed {
-        Some(constructed)
-            if constructed.len() == lower_bound || constructed.len() * 5 <= greedy.len() * 4 =>
-        {
-            shrink(constructed)
+    if constructed.len() > lower_bound && constructed.len() * 5 > greedy.len() * 4 {
+        let searched = shrink(greedy);
+        if searched.len() < constructed.len() {
+            return (searched, lower_bound);
         }
-        constructed => {
-            let searched = shrink(greedy);
-            constructed.filter(|rows| rows.len() <= searched.len()).map_or(searched, shrink)
-        }
-    };
-    (rows, lower_bound)
+    }
+    (shrink(constructed), lower_bound)
 }
 
 /// How much work the searches may do, counted in tuples touched.
@@ -63,12 +67,12 @@ struct Budget {
 
 impl Budget {
     fn new(part: &Part, rows: usize, generator: &Generator) -> Self {
-        let step =
-            2 * part.layers.iter().map(Layer::tuples_per_cell).max().unwrap_or(0) as u64 + 200;
-        let steps = 45 * rows as u64 * (part.order.len() as u64).isqrt() + 8_000;
-        // A unit costs from 2 ns to 12 ns as the tables grow, and three times that unoptimised.
-        let ceiling = if generator.frugal { 40_000_000 } else { 240_000_000 };
-        let (search, effort) = ((step * steps).min(ceiling), u64::from(generator.effort));
+        let tuples_per_cell = part.layers.iter().map(Layer::tuples_per_cell).max().unwrap_or(0);
+        let step = 2 * tuples_per_cell as u64 + STEP_OVERHEAD;
+        let steps = STEPS_PER_ROW * rows as u64 * (part.order.len() as u64).isqrt() + BASE_STEPS;
+        let ceiling = if generator.frugal { MAX_FRUGAL_WORK } else { MAX_WORK };
+        let search = ceiling.min(step * steps);
+        let effort = u64::from(generator.effort);
         Budget {
             search: search * effort,
             patience: search.min(step * steps / 3) * effort,
@@ -79,37 +83,32 @@ impl Budget {
 
 fn lower_bound(part: &Part, rows: &[Row], included: &[Schema]) -> usize {
     let levels = part.solver.levels();
-    let is_free = |&&factor: &&usize| {
-        levels[factor] >= 2
-            && (0..levels[factor] as ValueId)
-                .all(|value| !part.solver.constrains(Choice { factor, value }))
-    };
-    let has_all_pairs =
-        |(layer, waived): &(&Layer, &Bits)| layer.strength >= 2 && waived.count() == 0;
-    let free = part
-        .layers
-        .iter()
-        .zip(&part.waived)
-        .filter(has_all_pairs)
-        .map(|(layer, _)| layer.factors.iter().filter(is_free).count());
-    let mut whole: Vec<&Schema> =
-        included.iter().filter(|schema| schema.degree() == levels.len()).collect();
+    let mut whole = Vec::from_iter(included.iter().filter(|schema| schema.degree() == levels.len()));
     whole.order();
     whole.dedup();
-    let by_pairs = free.filter(|&factors| factors >= 2).map(binary_pair_rows);
-    by_pairs.chain([whole.len()]).fold(bound::lower_bound(part, rows), usize::max)
+    let mut bound = bound::lower_bound(part, rows).max(whole.len());
+
+    let is_free = |&&factor: &&usize| {
+        let mut values = 0..levels[factor] as ValueId;
+        levels[factor] >= 2 && values.all(|value| !part.solver.constrains(Choice { factor, value }))
+    };
+    for (layer, waived) in part.layers.iter().zip(&part.waived) {
+        let free = layer.factors.iter().filter(is_free).count();
+        if layer.strength >= 2 && waived.count() == 0 && free >= 2 {
+            bound = bound.max(binary_pair_rows(free));
+        }
+    }
+    bound
 }
 
 /// Fewer than `rows` rows, if `included` are whole rows and the density algorithm completes them so.
 fn extend(part: &mut Part, included: &[Schema], rows: usize, rng: &mut Rng) -> Option<Vec<Row>> {
-    let whole = |schema: &Schema| {
-        (0..part.order.len()).map(|factor| schema.value(factor)).collect::<Option<Row>>()
-    };
-    let mut extended = included
-        .iter()
-        .map(whole)
-        .collect::<Option<Vec<Row>>>()
-        .filter(|given| !given.is_empty())?;
+    let mut extended = Vec::new();
+    for schema in included {
+        let values = (0..part.order.len()).map(|factor| schema.value(factor));
+        extended.push(values.collect::<Option<Row>>()?);
+    }
+    extended.first()?;
     let mut missing = part.missing(&extended, MAX_LISTED)?;
     while !missing.is_empty() && extended.len() < rows {
         let like = extended[rng.below(extended.len())].clone();
@@ -127,57 +126,65 @@ fn construct(
     mut rows: usize,
     lower_bound: usize,
     budget: &Budget,
+    _job: &Job,
     rng: &mut Rng,
 ) -> Option<Vec<Row>> {
     let layer = part.layers.iter().max_by_key(|layer| (layer.strength, layer.size))?;
-    let (factors, strength) = (layer.factors.to_vec(), layer.strength);
+    let factors = layer.factors.to_vec();
+    let strength = layer.strength;
     let levels: Vec<usize> = factors.iter().map(|&factor| part.solver.levels()[factor]).collect();
+    // A core is the factors with the most values, with one less, or with a third less.
     let mut cores = [levels[0], levels[0] - 1, levels[0] * 2 / 3]
         .map(|least| levels.partition_point(|&count| count >= least.max(2)))
         .to_vec();
     cores.dedup();
     let mut best = None;
     for core in cores.into_iter().filter(|&core| core > strength) {
-        let wanted = Uniform { factors: core, values: levels[0], strength };
         // A core is worth its IPOG pass if it has many of the tuples, or could give an optimal array.
-        let share = tuple_count(levels[..core].iter().copied(), strength) * 100
+        let percent = tuple_count(levels[..core].iter().copied(), strength) * 100
             / tuple_count(levels.iter().copied(), strength);
-        let (below, work) = match share {
+        let (below, work) = match percent {
             60.. => (rows, budget.construction),
             20.. => (rows * 4 / 5, budget.construction / 8),
             _ => (rows.min(lower_bound + 1), 0),
         };
-        let Some(array) = wanted
-            .construct(below, work)
-            .filter(|array| share >= 20 || array.len() * 3 >= rows * 2)
-        else {
+        let wanted = Uniform { factors: core, values: levels[0], strength };
+        let Some(array) = wanted.construct(below, work) else { continue };
+        if percent < 20 && array.len() * 3 < rows * 2 {
             continue;
-        };
-        // Renaming the values makes the array depend on the seed.
-        let names: Vec<Vec<usize>> =
-            levels[..core].iter().map(|&count| rng.permutation(count)).collect();
-        let mut start = included.to_vec();
-        for row in array {
-            let choice = |at: usize| {
-                Some(Choice {
-                    factor: factors[at],
-                    value: *names[at].get(usize::from(row[at]))? as ValueId,
-                })
-            };
-            let mut choices: Vec<Choice> = (0..core).filter_map(choice).collect();
-            if !part.solver.is_possible(&choices) {
-                choices = choices.into_iter().fold(Vec::new(), |mut kept, choice| {
-                    kept.push(choice);
-                    kept.truncate(kept.len() - usize::from(!part.solver.is_possible(&kept)));
-                    kept
-                });
-            }
-            start.push(choices.into_iter().collect());
         }
+        let mut start = included.to_vec();
+        start.append(&mut fit(&array, &factors[..core], &mut part.solver, rng));
         let grown = ipog::grow(part, &start, rng);
         if grown.len() < rows {
-            (rows, best) = (grown.len(), Some(grown));
+            rows = grown.len();
+            best = Some(grown);
         }
     }
     best
+}
+
+/// The rows of `array` for these `factors`, less the values that they lack or the constraints forbid.
+fn fit(array: &[Row], factors: &[usize], solver: &mut Solver, rng: &mut Rng) -> Vec<Schema> {
+    // Renaming the values makes the array depend on the seed.
+    let names = Vec::from_iter(factors.iter().map(|&factor| rng.permutation(solver.levels()[factor])));
+    let mut schemas = Vec::new();
+    for row in array {
+        let mut choices = Vec::new();
+        for (at, &factor) in factors.iter().enumerate() {
+            if let Some(&value) = names[at].get(usize::from(row[at])) {
+                choices.push(Choice { factor, value: value as ValueId });
+            }
+        }
+        if !solver.is_possible(&choices) {
+            for choice in std::mem::take(&mut choices) {
+                choices.push(choice);
+                if !solver.is_possible(&choices) {
+                    choices.pop();
+                }
+            }
+        }
+        schemas.push(choices.into_iter().collect());
+    }
+    schemas
 }

@@ -93,7 +93,7 @@ impl Index {
         rng: &mut Rng,
     ) -> Row {
         // The seed is possible, so only a spent budget leaves it without a row.
-        let mut row = solver.nearest(preferred, seed).unwrap_or_else(|| solver.witness().clone());
+        let mut row = solver.nearest(preferred, seed).unwrap_or_else(|| solver.witness());
         let mut decided = vec![false; row.len()];
         seed.iter().for_each(|choice| decided[choice.factor] = true);
         let (mut chances, mut scores) = (self.chances.clone(), Vec::new());

@@ -119,7 +119,7 @@ struct Array<'a> {
 impl Array<'_> {
     fn add_row(&mut self, choices: &[Choice]) {
         let (id, width) = (self.rows.len(), self.solver.levels().len());
-        let witness = self.solver.witness().clone();
+        let witness = self.solver.witness();
         self.rows.push(Draft { cells: vec![FREE; width], is_set: vec![false; width], witness });
         (0..width).for_each(|factor| self.incidence.toggle(id, Choice { factor, value: FREE }));
         let placed = self.set(id, choices);

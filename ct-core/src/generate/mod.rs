@@ -9,15 +9,22 @@ mod cover;
 mod density;
 mod incidence;
 mod ipog;
+mod job;
 mod orders;
+#[cfg(feature = "large")]
+mod pairwise;
 mod search;
 mod separate;
 mod sequences;
 
+use std::collections::BTreeMap;
+
 use crate::rng::Rng;
 use crate::tuples::Requirements;
-use crate::{Choice, Error, Model, Row, Schema, SortOnce, ValueId, order};
+use crate::{Choice, Error, Model, Row, Schema, SortOnce, Space, ValueId, order};
 pub(crate) use density::{dense_row, dense_row_with};
+pub use job::Progress;
+use job::{Covering, Job};
 use search::Search;
 pub use sequences::covering_sequences;
 
@@ -31,7 +38,8 @@ pub struct Generator {
     pub seed: u64,
     /// Multiplies the search budget. At 0 there is no search.
     pub effort: u32,
-    /// Caps the budget before `effort` multiplies it, for callers that run unoptimised.
+    /// Keeps to the [basic methods](Generator::generate_basic), and caps their budget before `effort`
+    /// multiplies it. That is for callers that run unoptimised.
     pub frugal: bool,
     /// What the array is for.
     pub purpose: Purpose,
@@ -90,72 +98,130 @@ impl Generator {
     /// # Errors
     /// When the model is malformed, has no valid row, includes an invalid one or is past a limit.
     pub fn generate(&self, model: &Model) -> Result<Array, Error> {
-        if !model.permutations.is_empty() {
-            if self.purpose != Purpose::Covering {
-                return Err(Error::Malformed(
-                    "an array with a permutation cannot be locating".into(),
-                ));
-            }
-            let base = orders::Base::of(model)?;
-            let array = self.generate(&base.model)?;
-            let budget = orders::budget(self.effort, self.frugal);
-            let rows = orders::cover(model, &base, &array.rows, budget, &mut Rng::new(self.seed))?;
-            return Ok(Array { rows, ..array });
-        }
-        let mut space = model.space()?;
-        let mut requirements = Requirements::new(model, &space)?;
-        check_size(model)?;
-        let mut included = vec![Vec::new(); requirements.parts.len()];
-        for (at, schema) in model.included.iter().enumerate() {
-            let row = space.complete(schema);
-            space.solver.budget.check()?;
-            let row = row.ok_or(Error::ImpossibleInclude(at))?;
-            let (part, schema) = requirements.place(schema, &row);
-            included[part].push(schema);
-        }
-        let rng = &mut Rng::new(self.seed);
-        let favourites = favourites(model);
-        let (mut inner, mut lower_bound, mut inseparable) = (Vec::new(), 0, Vec::new());
-        let mut given = Vec::new();
-        for (part, included) in requirements.parts.iter_mut().zip(&included) {
-            let (mut rows, bound) = cover::cover(part, included, self, rng);
-            if favourites.iter().any(|values| !values.is_empty()) {
-                rows = Search::new(part, rows, included, rng).favour(&favourites);
-            }
-            if self.purpose != Purpose::Covering {
-                inseparable.extend(separate::separate(part, &mut rows, self.purpose, rng));
-            }
-            inner.extend(rows.split_off(included.len()));
-            given.extend(rows);
-            lower_bound += bound;
-        }
-        space.solver.budget.check()?;
-        // A factor that does not count is no part of an interaction.
-        let counts =
-            |choice: &Choice| usize::from(choice.value) < model.factors[choice.factor].values.len();
-        inseparable.iter_mut().for_each(|pair| {
-            pair.implied = pair.implied.choices().iter().copied().filter(counts).collect()
-        });
-        inseparable.retain(|pair| pair.implied.degree() > 0);
-        if inner.is_empty() && given.is_empty() {
-            inner.extend(space.complete(&Schema::default()));
-        }
-        let mut seen = std::collections::BTreeMap::new();
-        let mut distinct = |rows: Vec<Row>| -> Vec<Row> {
-            rows.into_iter()
-                .map(|row| requirements.decode(row))
-                .filter(|row| seen.insert(row.clone(), 0usize).is_none())
-                .collect()
-        };
-        let mut rows = distinct(given);
-        let fixed = rows.len();
-        rows.extend(distinct(inner));
-        let weights = order::model_weights(model);
-        let order =
-            order::by_coverage(model, &rows, fixed, weights.as_ref().map(|weights| weights as _));
-        let rows = order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect();
-        Ok(Array { rows, lower_bound: lower_bound.max(1), inseparable })
+        self.generate_with_progress(model, &|_| {})
     }
+
+    /// The same, and tells `observer` now and then how far it has got.
+    ///
+    /// # Errors
+    /// As for [`Generator::generate`].
+    pub fn generate_with_progress(
+        &self,
+        model: &Model,
+        observer: &dyn Fn(Progress),
+    ) -> Result<Array, Error> {
+        generate(model, &Job::new(self, observer))
+    }
+
+    /// An array by the basic methods alone, as a [`frugal`](Generator::frugal) generator and a build
+    /// without the feature `large` make it. It may be larger, and has the rows that release 0.1 gave.
+    ///
+    /// # Errors
+    /// As for [`Generator::generate`].
+    pub fn generate_basic(&self, model: &Model) -> Result<Array, Error> {
+        generate(model, &Job { generator: self, is_basic: true, observer: &|_| {} })
+    }
+}
+
+fn generate(model: &Model, job: &Job) -> Result<Array, Error> {
+    if !model.permutations.is_empty() {
+        return generate_with_orders(model, job);
+    }
+    let mut space = model.space()?;
+    let (covering, inseparable) = cover_model(model, &mut space, job)?;
+    space.solver.budget.check()?;
+
+    let Covering { given, mut rows, lower_bound } = covering;
+    if given.is_empty() && rows.is_empty() {
+        rows.extend(space.complete(&Schema::default()));
+    }
+    let rows = arrange(model, given, rows);
+    Ok(Array { rows, lower_bound: lower_bound.max(1), inseparable })
+}
+
+/// Covers the other factors first, and then gives the rows their orders.
+fn generate_with_orders(model: &Model, job: &Job) -> Result<Array, Error> {
+    let Generator { seed, effort, frugal, purpose } = *job.generator;
+    if purpose != Purpose::Covering {
+        return Err(Error::Malformed("an array with a permutation cannot be locating".into()));
+    }
+    let base = orders::Base::of(model)?;
+    let array = generate(&base.model, job)?;
+    let budget = orders::budget(effort, frugal);
+    let rows = orders::cover(model, &base, &array.rows, budget, &mut Rng::new(seed))?;
+    Ok(Array { rows, ..array })
+}
+
+/// Picks the methods for `model`.
+fn cover_model(model: &Model, space: &mut Space, job: &Job) -> Result<(Covering, Vec<Inseparable>), Error> {
+    let rng = &mut Rng::new(job.generator.seed);
+    #[cfg(feature = "large")]
+    if !job.is_basic && pairwise::suits(model, &space.solver, job.generator.purpose) {
+        return Ok((pairwise::cover(model, &space.solver, job, rng)?, Vec::new()));
+    }
+    cover_parts(model, space, job, rng)
+}
+
+/// Covers each part of the requirements of `model`.
+fn cover_parts(
+    model: &Model,
+    space: &mut Space,
+    job: &Job,
+    rng: &mut Rng,
+) -> Result<(Covering, Vec<Inseparable>), Error> {
+    let mut requirements = Requirements::new(model, space)?;
+    check_size(model)?;
+    let mut included = vec![Vec::new(); requirements.parts.len()];
+    for (at, schema) in model.included.iter().enumerate() {
+        let row = space.complete(schema);
+        space.solver.budget.check()?;
+        let row = row.ok_or(Error::ImpossibleInclude(at))?;
+        let (part, schema) = requirements.place(schema, &row);
+        included[part].push(schema);
+    }
+
+    let purpose = job.generator.purpose;
+    let favourites = favourites(model);
+    let mut covering = Covering::default();
+    let mut inseparable = Vec::new();
+    for (part, included) in requirements.parts.iter_mut().zip(&included) {
+        let (mut rows, bound) = cover::cover(part, included, job, rng);
+        if favourites.iter().any(|values| !values.is_empty()) {
+            rows = Search::new(part, rows, included, rng).favour(&favourites);
+        }
+        if purpose != Purpose::Covering {
+            inseparable.extend(separate::separate(part, &mut rows, purpose, rng));
+        }
+        covering.rows.extend(rows.split_off(included.len()));
+        covering.given.extend(rows);
+        covering.lower_bound += bound;
+    }
+    for row in covering.given.iter_mut().chain(&mut covering.rows) {
+        *row = requirements.decode(std::mem::take(row));
+    }
+
+    // A factor that does not count is no part of an interaction.
+    let counts = |choice: &Choice| usize::from(choice.value) < model.factors[choice.factor].values.len();
+    for pair in &mut inseparable {
+        pair.implied = pair.implied.choices().iter().copied().filter(counts).collect();
+    }
+    inseparable.retain(|pair| pair.implied.degree() > 0);
+    Ok((covering, inseparable))
+}
+
+/// The `given` rows, and then the `others` so that each prefix covers most, with no row twice.
+fn arrange(model: &Model, mut given: Vec<Row>, mut others: Vec<Row>) -> Vec<Row> {
+    // A map, since that is compiled anyway.
+    let mut seen = BTreeMap::new();
+    for rows in [&mut given, &mut others] {
+        rows.retain(|row| seen.insert(row.clone(), 0usize).is_none());
+    }
+    let fixed = given.len();
+    let mut rows = given;
+    rows.append(&mut others);
+    let weights = order::model_weights(model);
+    let order = order::by_coverage(model, &rows, fixed, weights.as_ref().map(|weights| weights as _));
+    order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect()
 }
 
 fn check_size(model: &Model) -> Result<(), Error> {

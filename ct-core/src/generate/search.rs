@@ -2,6 +2,7 @@
 
 use super::counts::Counts;
 use super::incidence::Incidence;
+use super::job::{Job, Progress};
 use crate::rng::Rng;
 use crate::solve::Solver;
 use crate::tuples::Part;
@@ -96,7 +97,7 @@ impl<'a> Search<'a> {
 
     /// The smallest covering array found within `budget`. It stops at `floor` rows, and when a
     /// good share of the budget has gone by without progress.
-    pub(super) fn shrink(mut self, floor: usize, budget: u64, patience: u64) -> Vec<Row> {
+    pub(super) fn shrink(mut self, floor: usize, budget: u64, patience: u64, job: &Job) -> Vec<Row> {
         let mut best = Vec::new();
         let (mut solver_work, mut progressed_at) = (self.solver.work(), 0);
         loop {
@@ -111,6 +112,8 @@ impl<'a> Search<'a> {
                     best = self.rows();
                 }
                 progressed_at = self.counts.work;
+                let share = (progressed_at as f64 / budget as f64).min(1.0);
+                job.report(Progress::Shrinking { rows: self.alive.len(), share });
                 self.drop_row(at);
             } else if self.counts.work >= budget.min(progressed_at + patience) {
                 return best;

@@ -36,6 +36,9 @@ pub struct Model {
     pub factors: Vec<Factor>,
     /// What every row must satisfy.
     pub constraints: Vec<Condition>,
+    /// How many on/off variables the constraints have beyond the factors, which they follow in number.
+    /// They are in no row and no tuple: a row is valid if some values of them satisfy the constraints.
+    pub helpers: usize,
     /// Every valid combination of this many factors' values is covered.
     pub strength: usize,
     /// Exceptions to `strength`.
@@ -52,6 +55,7 @@ impl Model {
         Self {
             factors,
             constraints: vec![],
+            helpers: 0,
             strength: 2,
             groups: vec![],
             included: vec![],

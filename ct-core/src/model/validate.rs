@@ -4,7 +4,7 @@ use super::Model;
 use super::condition::{Condition, Node};
 use super::factor::Factor;
 use super::permutation::MAX_STEPS;
-use super::schema::{FactorId, ValueId};
+use super::schema::ValueId;
 use crate::Error;
 
 /// The highest strength that a model may ask for, unless that is every combination.
@@ -53,23 +53,22 @@ impl Model {
     }
 
     fn has_all_it_names(&self) -> bool {
-        let mut conditions = self.constraints.clone();
-        conditions.extend(self.factors.iter().filter_map(|factor| factor.only_if.clone()));
-        conditions.extend(self.included.iter().map(Condition::contains));
-        for node in Condition::all(conditions).nodes() {
-            if let Node::OneOf(factor, values) = node
-                && !self.has_values(factor, &values)
-            {
-                return false;
-            }
-        }
+        let mut on_rows = Vec::from_iter(self.included.iter().map(Condition::contains));
+        on_rows.extend(self.factors.iter().filter_map(|factor| factor.only_if.clone()));
         let mut members = self.groups.iter().flat_map(|group| &group.factors);
-        members.all(|&factor| factor < self.factors.len())
+        self.has_all_named_by(self.constraints.clone(), self.helpers)
+            && self.has_all_named_by(on_rows, 0)
+            && members.all(|&factor| factor < self.factors.len())
     }
 
-    fn has_values(&self, factor: FactorId, values: &[ValueId]) -> bool {
-        let Some(factor) = self.factors.get(factor) else { return false };
-        values.iter().all(|&value| usize::from(value) < factor.values.len())
+    fn has_all_named_by(&self, conditions: Vec<Condition>, helpers: usize) -> bool {
+        let mut levels = self.levels();
+        levels.resize(levels.len() + helpers, 2);
+        Condition::all(conditions).nodes().into_iter().all(|node| {
+            let Node::OneOf(factor, values) = node else { return true };
+            let is_value = |&value: &ValueId| usize::from(value) < levels[factor];
+            factor < levels.len() && values.iter().all(is_value)
+        })
     }
 }
 

@@ -70,7 +70,7 @@ struct Rows<'c> {
 
 impl<'c> Rows<'c> {
     fn new(solver: Solver, cube: &'c Cube) -> Self {
-        let row = solver.witness().clone();
+        let row = solver.witness();
         Rows { solver, cube, starts: row.clone(), row }
     }
 

@@ -11,6 +11,9 @@
 use super::rule::{Gate, Operator, Rule, Test};
 use crate::{Condition, FactorId, Node, ValueId};
 
+/// A factor beyond those that have levels is a helper, which is off or on.
+pub(super) const HELPER_LEVELS: usize = 2;
+
 /// That a node of the condition has this truth.
 #[derive(Clone, Copy)]
 struct Goal {
@@ -144,7 +147,7 @@ impl<'a> Compiler<'a> {
 
     /// The test that passes where "`factor` has one of `values`" has this `truth`.
     fn test(&self, factor: FactorId, values: &[ValueId], truth: bool) -> Test {
-        let mut passes = vec![!truth; self.levels[factor]];
+        let mut passes = vec![!truth; self.levels.get(factor).copied().unwrap_or(HELPER_LEVELS)];
         for &value in values {
             passes[usize::from(value)] = truth;
         }

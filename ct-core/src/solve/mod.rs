@@ -13,12 +13,17 @@
 mod budget;
 mod cnf;
 mod compile;
+mod engine;
 mod repair;
 mod rule;
 mod sat;
 mod solver;
 mod space;
+#[cfg(feature = "large")]
+mod stepwise;
 
 pub(crate) use budget::Budget;
 pub(crate) use solver::Solver;
 pub use space::Space;
+#[cfg(feature = "large")]
+pub(crate) use stepwise::{Stepwise, Symbol, Symbols};

@@ -1,236 +1,162 @@
 //! The questions that generation and narrowing ask about valid rows.
+//!
+//! Conditions may name [helpers](crate::Model::helpers), which no row has a cell for. The solver then
+//! keeps one *whole* row, with those cells, and moves it to each row that it is asked about. Most
+//! questions are about the row before or one like it, so that takes little.
 
 use super::budget::Budget;
-use super::cnf::Cnf;
-use super::compile::compile;
-use super::repair::{Repaired, Repairer};
-use super::rule::{Rule, RuleSet};
-use super::sat::Sat;
+use super::engine::Engine;
 use crate::model::Cube;
-use crate::{Choice, Condition, FactorId, Row, SortOnce, ValueId};
+use crate::{Choice, Condition, Row, ValueId};
 
 /// Answers questions about a satisfiable set of conditions.
 #[derive(Clone)]
 pub(crate) struct Solver {
-    levels: Box<[usize]>,
-    rules: RuleSet,
-    repairer: Repairer,
-    /// One search for each set of factors that rules connect.
-    searches: Box<[Sat]>,
-    /// For each rule, the position of the search that has it.
-    search_of: Box<[usize]>,
-    /// Some valid row.
-    witness: Row,
+    engine: Engine,
+    /// How many cells a row has.
+    width: usize,
+    has_helpers: bool,
+    /// A valid row with its helpers.
+    whole: Row,
+    /// For each cell of that, whether it has to stay.
+    kept: Vec<bool>,
     pub(crate) budget: Budget,
 }
 
 impl Solver {
     /// The solver for these conditions, or `None` if no row satisfies them or `budget` is spent.
     pub(crate) fn new(levels: &[usize], conditions: &[Condition], budget: &Budget) -> Option<Self> {
-        let mut rules = Vec::new();
-        for condition in conditions {
-            rules.append(&mut compile(condition, levels));
-        }
-        let mut searches = Vec::new();
-        let mut search_of = vec![0; rules.len()];
-        let mut witness = vec![0; levels.len()];
-        for component in components(levels.len(), &rules) {
-            let mut cnf = Cnf::new(&component.factors, levels);
-            for rule in component.rules {
-                cnf.add_rule(&rules[rule]);
-                search_of[rule] = searches.len();
-            }
-            let mut search = Sat::new(cnf, budget.clone());
-            let is_satisfiable = search.solve(&mut witness, &[], &[]);
-            if !is_satisfiable {
-                return None;
-            }
-            searches.push(search);
-        }
+        let engine = Engine::new(levels, conditions, budget)?;
+        let whole = engine.witness().clone();
         Some(Solver {
-            levels: levels.into(),
-            rules: RuleSet::new(rules, levels),
-            repairer: Repairer::new(levels.len()),
-            searches: searches.into(),
-            search_of: search_of.into(),
-            witness,
+            engine,
+            width: levels.len(),
+            has_helpers: whole.len() > levels.len(),
+            kept: vec![false; whole.len()],
+            whole,
             budget: budget.clone(),
         })
     }
 
     /// How many values each factor has.
+    #[inline(always)]
     pub(crate) fn levels(&self) -> &[usize] {
-        &self.levels
+        self.engine.levels().split_at(self.width).0
     }
 
     /// Some valid row.
-    pub(crate) fn witness(&self) -> &Row {
-        &self.witness
+    pub(crate) fn witness(&self) -> Row {
+        self.engine.witness()[..self.width].to_vec()
     }
 
     /// The cost of all answers so far.
     pub(crate) fn work(&self) -> u64 {
-        self.rules.work + self.searches.iter().map(|search| search.work).sum::<u64>()
+        self.engine.work()
+    }
+
+    /// How many tests of a factor the rules have.
+    #[cfg(feature = "large")]
+    pub(crate) fn size(&self) -> usize {
+        self.engine.size()
+    }
+
+    /// The same rules, for building rows value by value.
+    #[cfg(feature = "large")]
+    pub(crate) fn stepwise(&self) -> super::Stepwise {
+        self.engine.stepwise(&self.budget)
     }
 
     /// Whether `choice` can ever make a valid row invalid.
+    #[inline(always)]
     pub(crate) fn constrains(&self, choice: Choice) -> bool {
-        !self.rules.at_risk(choice).is_empty()
+        self.engine.constrains(choice)
     }
 
     /// Whether `row` is valid.
     pub(crate) fn allows(&mut self, row: &[ValueId]) -> bool {
-        self.rules.all_hold(row)
+        if self.has_helpers { self.move_to(row) } else { self.engine.allows(row) }
     }
 
     /// Whether the valid `row` would stay valid with `choice`. It is left as it was.
+    #[inline(always)]
     pub(crate) fn allows_change(&mut self, row: &mut [ValueId], choice: Choice) -> bool {
-        let before = row[choice.factor];
-        row[choice.factor] = choice.value;
-        let broken = self.rules.first_broken(row, choice.factor);
+        if !self.has_helpers {
+            return self.engine.allows_change(row, choice);
+        }
+        let before = std::mem::replace(&mut row[choice.factor], choice.value);
+        let is_valid = self.move_to(row);
         row[choice.factor] = before;
-        broken.is_none()
+        is_valid
     }
 
     /// Puts `choices` into the valid `row`, and changes other cells as validity demands, but none
     /// that `kept` flags (it may be empty). Returns whether it could. If not, `row` stays as it was.
-    pub(crate) fn impose(
-        &mut self,
-        row: &mut [ValueId],
-        choices: &[Choice],
-        kept: &[bool],
-    ) -> bool {
-        match self.repairer.repair(&mut self.rules, row, choices, kept) {
-            Repaired::Yes => true,
-            Repaired::Impossible => false,
-            Repaired::Unsure => {
-                let Some(found) = self.search(row, choices, kept) else { return false };
-                row.copy_from_slice(&found);
-                true
-            }
+    #[inline(always)]
+    pub(crate) fn impose(&mut self, row: &mut [ValueId], choices: &[Choice], kept: &[bool]) -> bool {
+        if self.has_helpers {
+            self.impose_on_whole(row, choices, kept)
+        } else {
+            self.engine.impose(row, choices, kept)
         }
     }
 
-    /// What [`Solver::impose`] is to make of the `valid` row, by a complete search.
-    fn search(&mut self, valid: &[ValueId], choices: &[Choice], kept: &[bool]) -> Option<Row> {
-        let mut row = with_choices(valid, choices);
-        for choice in choices {
-            let Some(rule) = self.rules.first_broken(&row, choice.factor) else { continue };
-            let is_solved = self.searches[self.search_of[rule]].solve(&mut row, choices, kept);
-            if !is_solved {
-                return None;
+    fn impose_on_whole(&mut self, row: &mut [ValueId], choices: &[Choice], kept: &[bool]) -> bool {
+        self.move_to(row);
+        self.kept.fill(false);
+        self.kept[..kept.len()].copy_from_slice(kept);
+        let is_done = self.engine.impose(&mut self.whole, choices, &self.kept);
+        if is_done {
+            row.copy_from_slice(&self.whole[..self.width]);
+        }
+        is_done
+    }
+
+    /// Makes the whole row start with `row`, if that is valid. Returns whether it is.
+    fn move_to(&mut self, row: &[ValueId]) -> bool {
+        const STRETCH: usize = 64;
+        let mut changes = Vec::new();
+        // Whole stretches compare much faster than their cells.
+        for (number, stretch) in row.chunks(STRETCH).enumerate() {
+            let start = number * STRETCH;
+            if *stretch != self.whole[start..start + stretch.len()] {
+                let cells = (start..).zip(stretch).filter(|&(at, &value)| self.whole[at] != value);
+                changes.extend(cells.map(|(factor, &value)| Choice { factor, value }));
             }
         }
-        Some(row)
+        self.kept[..self.width].fill(true);
+        self.engine.impose(&mut self.whole, &changes, &self.kept)
     }
 
     /// Whether some valid row has all of `choices`.
+    #[inline(always)]
     pub(crate) fn is_possible(&mut self, choices: &[Choice]) -> bool {
-        let mut witness = std::mem::take(&mut self.witness);
-        let is_possible = self.impose(&mut witness, choices, &[]);
-        self.witness = witness;
-        is_possible
+        self.engine.is_possible(choices)
     }
 
     /// The possible `choices`, followed by others that every valid row with them has.
     pub(crate) fn closure(&mut self, choices: &[Choice]) -> Vec<Choice> {
-        let mut closure = choices.to_vec();
-        let mut asked = Vec::new();
-        for &choice in choices {
-            let Some(&rule) = self.rules.at_risk(choice).first() else { continue };
-            let search = self.search_of[rule];
-            if !asked.contains(&search) {
-                asked.push(search);
-                self.searches[search].add_consequences(&mut closure);
-            }
+        let mut closure = self.engine.closure(choices);
+        if self.has_helpers {
+            closure.retain(|choice| choice.factor < self.width);
         }
         closure
     }
 
     /// A valid row with all of `choices` that differs little from `preferred`, valid or not.
     pub(crate) fn nearest(&mut self, preferred: &[ValueId], choices: &[Choice]) -> Option<Row> {
-        let row = with_choices(preferred, choices);
-        self.make_valid(row, &|search, row| search.solve(row, choices, &[]))
+        let mut row = self.engine.nearest(&self.with_helpers(preferred), choices)?;
+        row.truncate(self.width);
+        Some(row)
     }
 
     /// A valid row in `cube` that differs little from `preferred`, valid or not.
     pub(crate) fn nearest_within(&mut self, preferred: &[ValueId], cube: &Cube) -> Option<Row> {
-        let mut row = preferred.to_vec();
-        for side in cube.sides() {
-            if !side.has(row[side.factor]) {
-                let values = side.values();
-                row[side.factor] = values[usize::from(row[side.factor]) % values.len()];
-            }
-        }
-        self.make_valid(row, &|search, row| search.solve_within(row, cube))
-    }
-
-    /// `row`, after `solve` has been applied wherever it breaks a rule.
-    fn make_valid(
-        &mut self,
-        mut row: Row,
-        solve: &dyn Fn(&mut Sat, &mut Row) -> bool,
-    ) -> Option<Row> {
-        for (rule, &search) in self.search_of.iter().enumerate() {
-            if self.rules.holds(rule, &row) {
-                continue;
-            }
-            let is_solved = solve(&mut self.searches[search], &mut row);
-            if !is_solved {
-                return None;
-            }
-        }
+        let mut row = self.engine.nearest_within(&self.with_helpers(preferred), cube)?;
+        row.truncate(self.width);
         Some(row)
     }
-}
 
-fn with_choices(row: &[ValueId], choices: &[Choice]) -> Row {
-    let mut row = row.to_vec();
-    for choice in choices {
-        row[choice.factor] = choice.value;
+    fn with_helpers(&self, row: &[ValueId]) -> Row {
+        [row, &self.whole[self.width..]].concat()
     }
-    row
-}
-
-/// Factors that rules connect, and those rules. No other rule has any of the factors.
-#[derive(Default)]
-struct Component {
-    /// Ascending.
-    factors: Vec<FactorId>,
-    rules: Vec<usize>,
-}
-
-fn components(factor_count: usize, rules: &[Rule]) -> Vec<Component> {
-    // A factor's list is emptied when the factor is placed.
-    let mut rules_on = vec![Vec::new(); factor_count];
-    for (id, rule) in rules.iter().enumerate() {
-        for test in rule.tests() {
-            rules_on[test.factor].push(id);
-        }
-    }
-    let mut is_placed = vec![false; rules.len()];
-    let mut components = Vec::new();
-    for start in 0..rules.len() {
-        if is_placed[start] {
-            continue;
-        }
-        let mut component = Component::default();
-        let mut reached = vec![start];
-        while let Some(id) = reached.pop() {
-            if is_placed[id] {
-                continue;
-            }
-            is_placed[id] = true;
-            component.rules.push(id);
-            for test in rules[id].tests() {
-                if !rules_on[test.factor].is_empty() {
-                    component.factors.push(test.factor);
-                    reached.append(&mut rules_on[test.factor]);
-                }
-            }
-        }
-        component.factors.order();
-        components.push(component);
-    }
-    components
 }

@@ -6,10 +6,10 @@ use ct_driver::RunLog;
 
 use super::given_row;
 use crate::cli::RunArgs;
-use crate::commands::generate;
+use crate::commands::generate::{self, Methods};
 use crate::costly::Costly;
 use crate::formats::model::ModelFile;
-use crate::formats::table::{Lookup, Table};
+use crate::formats::table::{self, Lookup, Table};
 
 /// The rows, by where they come from.
 pub(super) enum Plan {
@@ -29,7 +29,7 @@ impl Plan {
             return Ok(Plan::Table(table.rows()?.into_iter().zip(table.runs()).collect()));
         }
         let Some(failing) = &args.failing else {
-            let array = generate::array(file, &args.rows, costly, &args.array.generator())?;
+            let array = generate::array(file, &args.rows, costly, &args.array.generator(), methods(file, args))?;
             return Ok(Plan::Array(array.rows));
         };
         let passing = match &args.passing {
@@ -71,6 +71,12 @@ impl Plan {
         }
         notes
     }
+}
+
+fn methods(file: &ModelFile, args: &RunArgs) -> Methods {
+    let resumed = args.results.results.as_ref().filter(|_| args.results.resume);
+    let is_old = resumed.is_some_and(|path| table::is_of_first_release(path, Lookup::of_file(file)));
+    if is_old { Methods::OfFirstRelease } else { Methods::All }
 }
 
 pub(super) fn as_cases(rows: Vec<Row>) -> Vec<(Row, Run)> {

@@ -3,7 +3,7 @@
 
 use ct_core::{Condition, Error, Model, Schema, Space};
 
-use super::parsed::ParsedModel;
+use super::parsed::{ParsedModel, Type};
 use super::source::{Located, Parsed, Source, Warnings};
 
 /// The engine's model for `parsed`, if it has any valid row.
@@ -62,6 +62,9 @@ fn warn_of_unreachable_values<'t>(
     warnings: &mut Warnings<'t>,
 ) {
     for (factor_id, factor) in parsed.factors.iter().enumerate() {
+        if factor.declared == Type::Variable {
+            continue;
+        }
         for (value_id, value) in (0..).zip(&factor.values) {
             if !space.is_possible(&Schema::new([(factor_id, value_id)])) {
                 let label = value.label();

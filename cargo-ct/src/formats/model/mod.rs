@@ -1,6 +1,6 @@
 //! Model files, whatever their format.
 //!
-//! A reader, [`pict`] or one of [`acts`], turns text into a [`ParsedModel`]. All the rest is shared:
+//! A reader, [`pict`], [`dimacs`] or one of [`acts`], turns text into a [`ParsedModel`]. All the rest is shared:
 //! the rules for parameters, what constraints mean, the positions in messages, the checks, and the
 //! aliases of values.
 
@@ -8,6 +8,7 @@ mod acts;
 mod aliases;
 mod check;
 mod constraint;
+mod dimacs;
 mod parameters;
 mod parsed;
 mod pict;
@@ -115,7 +116,9 @@ fn read<'t>(
     warnings: &mut Warnings<'t>,
 ) -> Parsed<'t, ParsedModel<'t>> {
     let strength = asked.unwrap_or(DEFAULT_STRENGTH);
-    if acts::xml::is_in(source) {
+    if dimacs::is_in(source) {
+        dimacs::read(source, syntax, strength, warnings)
+    } else if acts::xml::is_in(source) {
         acts::xml::read(source, syntax, asked, DEFAULT_STRENGTH, warnings)
     } else if acts::text::is_in(source.text) {
         acts::text::read(source, syntax, strength, warnings)

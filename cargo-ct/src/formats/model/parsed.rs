@@ -5,6 +5,8 @@ use ct_core::{Condition, Factor, Group, Model, Value};
 /// A model as its file has it, not yet checked.
 pub(super) struct ParsedModel<'t> {
     pub(super) factors: Vec<ParsedFactor<'t>>,
+    /// How many variables the constraints have beyond the factors.
+    pub(super) helpers: usize,
     pub(super) constraints: Vec<ParsedConstraint<'t>>,
     pub(super) groups: Vec<Group>,
     pub(super) strength: usize,
@@ -28,6 +30,8 @@ pub(super) enum Type {
     Integer,
     Enum,
     Boolean,
+    /// Off or on. That the constraints leave it only one of those is common, and no sign of a slip.
+    Variable,
 }
 
 /// A value, with all its names.
@@ -54,11 +58,17 @@ pub(super) struct Division<'t> {
     pub(super) by_zero: Condition,
 }
 
-impl ParsedModel<'_> {
+impl<'t> ParsedModel<'t> {
+    /// One that has nothing but `factors`.
+    pub(super) fn new(factors: Vec<ParsedFactor<'t>>, strength: usize) -> Self {
+        ParsedModel { factors, helpers: 0, constraints: Vec::new(), groups: Vec::new(), strength, test_set: None }
+    }
+
     /// The same, for the engine. Factors, values and constraints keep their positions.
     pub(super) fn to_model(&self) -> Model {
         let mut model = Model::new(self.factors.iter().map(ParsedFactor::to_factor).collect());
         model.constraints = self.constraints.iter().map(|each| each.condition.clone()).collect();
+        model.helpers = self.helpers;
         model.groups = self.groups.clone();
         model.strength = self.strength;
         model

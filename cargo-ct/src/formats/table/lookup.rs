@@ -89,7 +89,8 @@ impl<'m> Lookup<'m> {
     /// Says why `row` is not valid.
     pub(super) fn describe_breach(&self, row: &[ValueId]) -> String {
         let mut constraints = self.model.constraints.iter().zip(self.constraint_lines);
-        match constraints.find(|(constraint, _)| !constraint.holds(row)) {
+        // With helpers, no one constraint need be to blame.
+        match constraints.find(|(constraint, _)| self.model.helpers == 0 && !constraint.holds(row)) {
             Some((_, line)) => {
                 format!("the values break the constraint on line {line} of the model")
             }

@@ -10,6 +10,7 @@ mod search;
 
 use std::ops::ControlFlow;
 
+use super::job::Job;
 use super::{Generator, cover, ipog};
 use crate::bits::Bits;
 use crate::rng::Rng;
@@ -74,7 +75,8 @@ impl Generator {
         part.waived = vec![Bits::new(layer.size)];
         part.layers = vec![layer];
 
-        let (rows, _) = cover::cover(&mut part, &[], self, rng);
+        let job = Job::new(self, &|_| {});
+        let (rows, _) = cover::cover(&mut part, &[], &job, rng);
         let tuples = part.missing(&[], usize::MAX).unwrap_or_default();
         let demand = |tuple: &[_]| Demand { part: 0, tuple: tuple.iter().copied().collect() };
         (rows, tuples.iter().map(demand).collect())

@@ -162,7 +162,7 @@ impl<'c> Search<'c> {
                 joined = both;
             }
         }
-        let Some(row) = solver.nearest(&solver.witness().clone(), joined.choices()) else {
+        let Some(row) = solver.nearest(&solver.witness(), joined.choices()) else {
             return false;
         };
         let setting = Schema::of_row(&row, self.costly.iter().copied());
@@ -189,7 +189,7 @@ impl<'c> Search<'c> {
                 choices.pop();
             }
         }
-        let row = solver.nearest(&solver.witness().clone(), &choices)?;
+        let row = solver.nearest(&solver.witness(), &choices)?;
         Some(Schema::of_row(&row, self.costly.iter().copied()))
     }
 

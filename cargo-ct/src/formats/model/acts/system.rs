@@ -97,11 +97,9 @@ impl<'t, 'w> System<'t, 'w> {
         // A relation only ever adds coverage, where a weaker group would waive some.
         self.groups.retain(|group| group.strength > strength);
         Ok(ParsedModel {
-            factors: self.parameters.factors,
             constraints: self.constraints,
             groups: self.groups,
-            strength,
-            test_set: None,
+            ..ParsedModel::new(self.parameters.factors, strength)
         })
     }
 }

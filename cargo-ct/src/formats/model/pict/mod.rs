@@ -66,5 +66,5 @@ pub(super) fn read<'t>(
     }
     let constraints = constraint::read_all(constraint_text, &parameters, warnings)?;
     let strength = strength.max(highest_order);
-    Ok(ParsedModel { factors: parameters.factors, constraints, groups, strength, test_set: None })
+    Ok(ParsedModel { constraints, groups, ..ParsedModel::new(parameters.factors, strength) })
 }

@@ -115,6 +115,13 @@ impl Drop for ResultsFile<'_> {
     }
 }
 
+/// Whether there is a table at `path` that release 0.1 began for this model.
+pub(crate) fn is_of_first_release(path: &Path, lookup: Lookup) -> bool {
+    let encoder = Encoder::new(path, lookup, columns::OF_UNTIMED_RESULTS);
+    let header = encoder.and_then(|encoder| encoder.header());
+    header.is_ok_and(|header| std::fs::read(path).is_ok_and(|table| table.starts_with(&header)))
+}
+
 /// Opens the file, and keeps every other run out of it until it is closed.
 fn open_alone(path: &Path, if_exists: IfExists) -> Result<File> {
     let name = path.display();

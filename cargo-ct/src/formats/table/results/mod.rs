@@ -7,6 +7,6 @@ mod verdict;
 mod write;
 
 pub(crate) use campaign::{Campaign, Inputs};
-pub(crate) use file::{IfExists, ResultsFile, ResultsOptions};
+pub(crate) use file::{IfExists, ResultsFile, ResultsOptions, is_of_first_release};
 pub(crate) use read::read_results;
 pub(crate) use write::write_unrun;
