@@ -126,7 +126,7 @@ fn construct(
     mut rows: usize,
     lower_bound: usize,
     budget: &Budget,
-    _job: &Job,
+    #[cfg_attr(not(feature = "large"), expect(unused_variables))] job: &Job,
     rng: &mut Rng,
 ) -> Option<Vec<Row>> {
     let layer = part.layers.iter().max_by_key(|layer| (layer.strength, layer.size))?;
@@ -149,7 +149,13 @@ fn construct(
             _ => (rows.min(lower_bound + 1), 0),
         };
         let wanted = Uniform { factors: core, values: levels[0], strength };
-        let Some(array) = wanted.construct(below, work) else { continue };
+        let array = wanted.construct(below, work);
+        #[cfg(feature = "large")]
+        let array = match job.is_basic {
+            true => array,
+            false => wanted.construct_at_length(array.as_ref().map_or(below, Vec::len), work).or(array),
+        };
+        let Some(array) = array else { continue };
         if percent < 20 && array.len() * 3 < rows * 2 {
             continue;
         }

@@ -67,10 +67,11 @@ impl Engine {
         &self.levels
     }
 
-    /// How many tests of a factor the rules have.
+    /// How many parts the gates of the rules have.
     #[cfg(feature = "large")]
     pub(super) fn size(&self) -> usize {
-        self.rules.rules.iter().flat_map(Rule::tests).count()
+        let gates = self.rules.rules.iter().flat_map(|rule| &rule.gates);
+        gates.map(|gate| gate.tests.len() + gate.gates.len()).sum()
     }
 
     /// The same rules, for building rows value by value.

@@ -54,7 +54,7 @@ impl Solver {
         self.engine.work()
     }
 
-    /// How many tests of a factor the rules have.
+    /// How many terms the rules have.
     #[cfg(feature = "large")]
     pub(crate) fn size(&self) -> usize {
         self.engine.size()

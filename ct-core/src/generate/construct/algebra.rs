@@ -5,7 +5,7 @@ use crate::combinatorics::choose;
 use crate::{Row, ValueId};
 
 /// Every list of `length` numbers below `base`, the first changing fastest.
-fn words(base: usize, length: usize) -> impl Iterator<Item = Vec<usize>> {
+pub(super) fn words(base: usize, length: usize) -> impl Iterator<Item = Vec<usize>> {
     (0..base.pow(length as u32)).map(move |number| {
         (0..length as u32).map(|place| number / base.pow(place) % base).collect()
     })
@@ -65,20 +65,16 @@ pub(super) fn kleitman_spencer(factors: usize) -> Vec<Row> {
 /// `2q³ − 1` rows of strength 3 for up to `q² + q + 1` factors (Raaphorst, Moura and Stevens): every
 /// window of a maximal shift-register sequence, forwards and backwards, and a row of zeros.
 pub(super) fn shift_register(field: &Field, factors: usize) -> Vec<Row> {
-    let (order, period) = (field.order, field.order.pow(3) - 1);
+    let order = field.order;
+    let period = order.pow(3) - 1;
     let maximal = |taps: Vec<usize>| {
         let mut sequence = vec![0, 0, 1];
-        while sequence.len() == 3
-            || (sequence.len() < period + 3 && !sequence.ends_with(&[0, 0, 1]))
-        {
-            let last = &sequence[sequence.len() - 3..];
-            sequence.push(
-                last.iter()
-                    .zip(&taps)
-                    .fold(0, |sum, (&term, &tap)| field.add(sum, field.multiply(term, tap))),
-            );
+        loop {
+            sequence.push(field.dot(&sequence[sequence.len() - 3..], &taps));
+            if sequence.len() == period + 3 || sequence.ends_with(&[0, 0, 1]) {
+                return (sequence.len() == period + 3).then_some(sequence);
+            }
         }
-        (sequence.len() == period + 3).then_some(sequence)
     };
     let sequence = words(order, 3)
         .filter(|taps| taps[0] != 0)

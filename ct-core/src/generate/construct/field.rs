@@ -29,32 +29,53 @@ impl Field {
         let prime = least_prime_factor(order);
         let mut field = Field { order, prime, powers: Vec::new(), logarithms: vec![0; order] };
         // Try each value for x to the power of the degree, until x generates every element.
-        let powers_of_x = |reduction: usize| {
-            let times_x = |&element: &usize| {
-                let (overflow, shifted) = (element * prime / order, element * prime % order);
-                Some((0..overflow).fold(shifted, |sum, _| field.add(sum, reduction)))
-                    .filter(|&next| next != 1)
-            };
-            Some(std::iter::successors(Some(1), times_x).take(order).collect::<Vec<_>>())
-                .filter(|powers| powers.len() == order - 1)
-        };
-        field.powers =
-            (1..order).find_map(powers_of_x).expect("every finite field has a generator");
-        field
-            .powers
-            .iter()
-            .enumerate()
-            .for_each(|(exponent, &power)| field.logarithms[power] = exponent);
+        let powers = (1..order).map(|reduction| field.powers_of_x(reduction)).find(|powers| powers.len() == order - 1);
+        field.powers = powers.expect("every finite field has a generator");
+        for (exponent, &power) in field.powers.iter().enumerate() {
+            field.logarithms[power] = exponent;
+        }
         field
     }
 
+    /// 1, x, x² and so on until they repeat, if x to the power of the degree is `reduction`.
+    fn powers_of_x(&self, reduction: usize) -> Vec<usize> {
+        let mut powers = Vec::new();
+        let mut power = 1;
+        while powers.len() < self.order {
+            powers.push(power);
+            let overflow = power * self.prime / self.order;
+            power = power * self.prime % self.order;
+            for _ in 0..overflow {
+                power = self.add(power, reduction);
+            }
+            if power == 1 {
+                break;
+            }
+        }
+        powers
+    }
+
     pub(super) fn add(&self, mut a: usize, mut b: usize) -> usize {
-        let (mut sum, mut place) = (0, 1);
+        let mut sum = 0;
+        let mut place = 1;
         while a + b > 0 {
             sum += (a + b) % self.prime * place;
-            (a, b, place) = (a / self.prime, b / self.prime, place * self.prime);
+            a /= self.prime;
+            b /= self.prime;
+            place *= self.prime;
         }
         sum
+    }
+
+    /// Which power of the generator `element` is. That of 0 is taken to be 0.
+    #[cfg(feature = "large")]
+    pub(super) fn logarithm(&self, element: usize) -> usize {
+        self.logarithms[element]
+    }
+
+    /// The sum of the products of the coordinates.
+    pub(super) fn dot(&self, first: &[usize], second: &[usize]) -> usize {
+        first.iter().zip(second).fold(0, |sum, (&a, &b)| self.add(sum, self.multiply(a, b)))
     }
 
     pub(super) fn multiply(&self, a: usize, b: usize) -> usize {

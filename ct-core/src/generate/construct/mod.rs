@@ -4,7 +4,11 @@
 //! were asked for: the caller drops the factors, and treats the values as open cells.
 
 mod algebra;
+#[cfg(feature = "large")]
+mod cyclotomy;
 mod field;
+#[cfg(feature = "large")]
+mod hash_family;
 mod orbits;
 mod starter;
 
@@ -37,6 +41,19 @@ impl Uniform {
         let product = self.by_product(size(&formula), budget).or(formula);
         let cyclic = self.by_starter(size(&product), budget).or(product);
         self.by_orbits(size(&cyclic), budget).or(cyclic)
+    }
+
+    /// The same, by the methods that only an optimised build has time for.
+    #[cfg(feature = "large")]
+    pub(super) fn construct_at_length(self, rows: usize, budget: u64) -> Option<Vec<Row>> {
+        if self.strength < 3 || self.values < 2 {
+            return None;
+        }
+        // Their steps take a fraction of the time of those of the other searches.
+        let budget = 4 * budget;
+        let cyclotomic = cyclotomy::construct(self, rows, budget);
+        let fewest = cyclotomic.as_ref().map_or(rows, Vec::len);
+        hash_family::construct(self, fewest, budget).or(cyclotomic)
     }
 
     fn by_formula(self, rows: usize) -> Option<Vec<Row>> {

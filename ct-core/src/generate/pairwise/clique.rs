@@ -16,6 +16,9 @@ use crate::solve::{Stepwise, Symbol};
 const CANDIDATES_PER_ROW: usize = 8;
 const MIN_CANDIDATES: usize = 400;
 
+/// The first set may take this much work whatever the budget, which is enough for thousands of rows.
+const MAX_FIRST_WORK: u64 = 1_000_000_000;
+
 /// One swap in so many takes any candidate, whatever it displaces.
 const SWAPS_PER_LEAP: usize = 50;
 
@@ -54,7 +57,7 @@ pub(super) fn largest(
         work: 0,
     };
     for at in 0..clique.candidates.len() {
-        if clique.rivals[at] == 0 && (at < known.len() || clique.work < budget) {
+        if clique.rivals[at] == 0 && (at < known.len() || clique.work < MAX_FIRST_WORK) {
             clique.add(at);
         }
     }

@@ -42,9 +42,9 @@ const MAX_PATIENCE: u64 = 2_000_000_000;
 /// How long it may take in all.
 const MAX_WORK: u64 = 15_000_000_000;
 
-/// Constraints are heavy if they have this many tests, and one for each factor. Below that, the basic
+/// Constraints are heavy if they have this many terms, and one for each factor. Below that, the basic
 /// methods do as well in less time, and have their constructions.
-const MIN_TESTS: usize = 100;
+const MIN_TERMS: usize = 100;
 
 /// Whether these methods can cover `model`, and do so better than the basic ones.
 pub(super) fn suits(model: &Model, solver: &Solver, purpose: Purpose) -> bool {
@@ -58,7 +58,7 @@ pub(super) fn suits(model: &Model, solver: &Solver, purpose: Purpose) -> bool {
         && model.groups.iter().all(|group| group.strength == 2);
     let symbols = model.levels().iter().sum::<usize>() + 2 * model.helpers;
     let fits = symbols <= MAX_SYMBOLS && model.rows_without_constraints() * symbols as u128 <= MAX_CELLS;
-    let is_heavy = solver.size() >= MIN_TESTS.max(model.factors.len());
+    let is_heavy = solver.size() >= MIN_TERMS.max(model.factors.len());
     asks_for_all_pairs && fits && (is_heavy || model.tuples() > MAX_TUPLES as u128)
 }
 

@@ -201,6 +201,6 @@ impl<'a> Planner<'a> {
             seeded.included.extend(fixed.iter().map(|row| Schema::of_row(row, 0..row.len())));
         }
         seeded.included.extend(gaps.iter().map(|(schema, _)| schema.clone()));
-        Ok(self.generator.generate(&seeded)?.rows)
+        Ok(self.generator.generate_basic(&seeded)?.rows)
     }
 }
