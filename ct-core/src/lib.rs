@@ -248,7 +248,9 @@ pub use diagnosis::{
 };
 pub use error::Error;
 pub use explore::FurtherRows;
-pub use generate::{Array, Generator, Inseparable, MAX_ROWS, Progress, Purpose, covering_sequences};
+pub use generate::{
+    Array, Generator, Inseparable, MAX_ROWS, Progress, Purpose, covering_sequences,
+};
 pub use model::{
     Choice, Condition, Factor, FactorId, Group, MAX_FACTORS, MAX_STEPS, MAX_STRENGTH, MAX_VALUES,
     Model, Node, Permutation, Row, Schema, StepId, Value, ValueId, order_of,

@@ -40,7 +40,9 @@ pub(crate) fn with_bar<T>(work: impl FnOnce(&dyn Fn(Progress)) -> T) -> T {
 
 fn show(bar: &ProgressBar, progress: Progress) {
     match progress {
-        Progress::Growing { rows } => bar.set_message(format!("a first array has {}", count(rows, "row"))),
+        Progress::Growing { rows } => {
+            bar.set_message(format!("a first array has {}", count(rows, "row")))
+        }
         Progress::Shrinking { rows, share } => {
             bar.set_position((share * STEPS as f64) as u64);
             bar.set_message(format!("down to {}", count(rows, "row")));

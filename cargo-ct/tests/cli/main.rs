@@ -9,6 +9,7 @@ mod ci;
 mod commands;
 mod costly;
 mod coverage;
+mod dimacs;
 mod exploring;
 mod features;
 mod long_reports;

@@ -27,7 +27,12 @@ const MAX_WORK: u64 = 240_000_000;
 const MAX_FRUGAL_WORK: u64 = 40_000_000;
 
 /// An array for `part` that starts with one row for each of `included`, and a lower bound on its size.
-pub(super) fn cover(part: &mut Part, included: &[Schema], job: &Job, rng: &mut Rng) -> (Vec<Row>, usize) {
+pub(super) fn cover(
+    part: &mut Part,
+    included: &[Schema],
+    job: &Job,
+    rng: &mut Rng,
+) -> (Vec<Row>, usize) {
     let mut greedy = ipog::grow(part, included, rng);
     job.report(Progress::Growing { rows: greedy.len() });
     let lower_bound = lower_bound(part, &greedy, included);
@@ -43,7 +48,12 @@ pub(super) fn cover(part: &mut Part, included: &[Schema], job: &Job, rng: &mut R
         if rows.len() <= lower_bound || budget.search == 0 {
             return rows;
         }
-        Search::new(part, rows, included, rng).shrink(lower_bound, budget.search, budget.patience, job)
+        Search::new(part, rows, included, rng).shrink(
+            lower_bound,
+            budget.search,
+            budget.patience,
+            job,
+        )
     };
     let Some(constructed) = constructed else { return (shrink(greedy), lower_bound) };
     // Search takes up to a fifth off a greedy array, and much less off a constructed one.
@@ -83,7 +93,8 @@ impl Budget {
 
 fn lower_bound(part: &Part, rows: &[Row], included: &[Schema]) -> usize {
     let levels = part.solver.levels();
-    let mut whole = Vec::from_iter(included.iter().filter(|schema| schema.degree() == levels.len()));
+    let mut whole =
+        Vec::from_iter(included.iter().filter(|schema| schema.degree() == levels.len()));
     whole.order();
     whole.dedup();
     let mut bound = bound::lower_bound(part, rows).max(whole.len());
@@ -153,7 +164,9 @@ fn construct(
         #[cfg(feature = "large")]
         let array = match job.is_basic {
             true => array,
-            false => wanted.construct_at_length(array.as_ref().map_or(below, Vec::len), work).or(array),
+            false => {
+                wanted.construct_at_length(array.as_ref().map_or(below, Vec::len), work).or(array)
+            }
         };
         let Some(array) = array else { continue };
         if percent < 20 && array.len() * 3 < rows * 2 {
@@ -173,7 +186,8 @@ fn construct(
 /// The rows of `array` for these `factors`, less the values that they lack or the constraints forbid.
 fn fit(array: &[Row], factors: &[usize], solver: &mut Solver, rng: &mut Rng) -> Vec<Schema> {
     // Renaming the values makes the array depend on the seed.
-    let names = Vec::from_iter(factors.iter().map(|&factor| rng.permutation(solver.levels()[factor])));
+    let names =
+        Vec::from_iter(factors.iter().map(|&factor| rng.permutation(solver.levels()[factor])));
     let mut schemas = Vec::new();
     for row in array {
         let mut choices = Vec::new();

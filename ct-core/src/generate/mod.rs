@@ -153,7 +153,11 @@ fn generate_with_orders(model: &Model, job: &Job) -> Result<Array, Error> {
 }
 
 /// Picks the methods for `model`.
-fn cover_model(model: &Model, space: &mut Space, job: &Job) -> Result<(Covering, Vec<Inseparable>), Error> {
+fn cover_model(
+    model: &Model,
+    space: &mut Space,
+    job: &Job,
+) -> Result<(Covering, Vec<Inseparable>), Error> {
     let rng = &mut Rng::new(job.generator.seed);
     #[cfg(feature = "large")]
     if !job.is_basic && pairwise::suits(model, &space.solver, job.generator.purpose) {
@@ -201,7 +205,8 @@ fn cover_parts(
     }
 
     // A factor that does not count is no part of an interaction.
-    let counts = |choice: &Choice| usize::from(choice.value) < model.factors[choice.factor].values.len();
+    let counts =
+        |choice: &Choice| usize::from(choice.value) < model.factors[choice.factor].values.len();
     for pair in &mut inseparable {
         pair.implied = pair.implied.choices().iter().copied().filter(counts).collect();
     }
@@ -220,7 +225,8 @@ fn arrange(model: &Model, mut given: Vec<Row>, mut others: Vec<Row>) -> Vec<Row>
     let mut rows = given;
     rows.append(&mut others);
     let weights = order::model_weights(model);
-    let order = order::by_coverage(model, &rows, fixed, weights.as_ref().map(|weights| weights as _));
+    let order =
+        order::by_coverage(model, &rows, fixed, weights.as_ref().map(|weights| weights as _));
     order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect()
 }
 

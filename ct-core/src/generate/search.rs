@@ -97,7 +97,13 @@ impl<'a> Search<'a> {
 
     /// The smallest covering array found within `budget`. It stops at `floor` rows, and when a
     /// good share of the budget has gone by without progress.
-    pub(super) fn shrink(mut self, floor: usize, budget: u64, patience: u64, job: &Job) -> Vec<Row> {
+    pub(super) fn shrink(
+        mut self,
+        floor: usize,
+        budget: u64,
+        patience: u64,
+        job: &Job,
+    ) -> Vec<Row> {
         let mut best = Vec::new();
         let (mut solver_work, mut progressed_at) = (self.solver.work(), 0);
         loop {

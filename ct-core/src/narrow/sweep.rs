@@ -11,11 +11,15 @@ use crate::{Row, Schema, SortOnce};
 /// How many further goals a row is searched for. Each may take a complete search.
 const MERGES_TRIED: usize = 24;
 
+/// Of more tuples than this, most are covered before anyone need ask whether they are possible.
+const MAX_SIFTED: usize = 5_000;
+
 /// What is left to cover, in the rows that a solver allows.
 #[derive(Clone)]
 pub(super) struct Sweep {
-    /// All of these are possible.
+    /// The last of these is possible, and so are all if they are sifted.
     tuples: TupleList,
+    are_sifted: bool,
     /// Cubes that should each have a row. Those that cannot are dropped as they come up.
     goals: Vec<Cube>,
     solver: Solver,
@@ -23,10 +27,48 @@ pub(super) struct Sweep {
 
 impl Sweep {
     /// The sweep for those of `tuples` that are possible, and for `goals`. `None` if there are none.
-    pub(super) fn new(mut tuples: TupleList, goals: Vec<Cube>, mut solver: Solver) -> Option<Self> {
-        tuples.retain(|tuple| solver.is_possible(tuple));
-        let has_work = !tuples.is_empty() || !goals.is_empty();
-        has_work.then_some(Sweep { tuples, goals, solver })
+    pub(super) fn new(tuples: TupleList, goals: Vec<Cube>, solver: Solver) -> Option<Self> {
+        let mut sweep = Sweep { tuples, are_sifted: false, goals, solver };
+        if sweep.tuples.len() > MAX_SIFTED {
+            sweep.drop_plainly_impossible();
+        }
+        sweep.sift();
+        let has_work = !sweep.tuples.is_empty() || !sweep.goals.is_empty();
+        has_work.then_some(sweep)
+    }
+
+    /// Drops the tuples in which one value is impossible, or forces another factor's value to differ.
+    fn drop_plainly_impossible(&mut self) {
+        let levels = self.solver.levels().to_vec();
+        // For each factor and value that has come up, the choices that it forces if it is possible.
+        let mut forced: Vec<Vec<Option<Option<Schema>>>> =
+            levels.iter().map(|&count| vec![None; count]).collect();
+        self.tuples.retain(|tuple| {
+            tuple.iter().all(|&choice| {
+                let closure =
+                    forced[choice.factor][usize::from(choice.value)].get_or_insert_with(|| {
+                        let is_possible = self.solver.is_possible(&[choice]);
+                        is_possible.then(|| self.solver.closure(&[choice]).into_iter().collect())
+                    });
+                let Some(closure) = closure else { return false };
+                tuple
+                    .iter()
+                    .all(|own| closure.value(own.factor).is_none_or(|value| value == own.value))
+            })
+        });
+    }
+
+    /// Drops impossible tuples: all from a short list, and from a long one those at its end.
+    fn sift(&mut self) {
+        while self.tuples.len() > MAX_SIFTED {
+            if self.solver.is_possible(self.tuples.get(self.tuples.len() - 1)) {
+                return;
+            }
+            self.tuples.pop();
+        }
+        if !std::mem::replace(&mut self.are_sifted, true) {
+            self.tuples.retain(|tuple| self.solver.is_possible(tuple));
+        }
     }
 
     /// A row with much of what is left, and otherwise like `preferred`.
@@ -40,9 +82,15 @@ impl Sweep {
         let row = match cheap.or_else(|| self.row_for_goals(preferred, rng)) {
             Some(row) => row,
             None if self.tuples.is_empty() => return None,
-            None => dense_row(&self.tuples, &mut self.solver, preferred, rng),
+            None if self.are_sifted => dense_row(&self.tuples, &mut self.solver, preferred, rng),
+            None => {
+                let last = self.tuples.get(self.tuples.len() - 1);
+                let row = self.solver.nearest(preferred, last)?;
+                dense_row_with(last, &self.tuples, &mut self.solver, &row, rng)
+            }
         };
         self.tuples.remove_covered(&row);
+        self.sift();
         self.goals.retain(|goal| !goal.contains(&row));
         Some(row)
     }

@@ -92,7 +92,12 @@ impl Solver {
     /// Puts `choices` into the valid `row`, and changes other cells as validity demands, but none
     /// that `kept` flags (it may be empty). Returns whether it could. If not, `row` stays as it was.
     #[inline(always)]
-    pub(crate) fn impose(&mut self, row: &mut [ValueId], choices: &[Choice], kept: &[bool]) -> bool {
+    pub(crate) fn impose(
+        &mut self,
+        row: &mut [ValueId],
+        choices: &[Choice],
+        kept: &[bool],
+    ) -> bool {
         if self.has_helpers {
             self.impose_on_whole(row, choices, kept)
         } else {

@@ -113,7 +113,10 @@ impl Stepwise {
     /// What has been taken or ruled out since `mark`.
     pub(crate) fn settled_since(&self, mark: usize) -> impl Iterator<Item = Settled> {
         let all = self.sat.trail()[mark..].iter();
-        let all = all.map(|&literal| Settled { symbol: variable_of(literal), is_taken: is_positive(literal) });
+        let all = all.map(|&literal| Settled {
+            symbol: variable_of(literal),
+            is_taken: is_positive(literal),
+        });
         // The solver has further variables of its own.
         all.filter(|settled| settled.symbol < self.symbols.count())
     }
@@ -125,7 +128,12 @@ impl Stepwise {
     }
 
     /// Appends the long rules that `row` breaks, of those that its cell for `factor` puts at risk.
-    pub(crate) fn add_broken(&mut self, row: &[ValueId], factor: FactorId, broken: &mut Vec<usize>) {
+    pub(crate) fn add_broken(
+        &mut self,
+        row: &[ValueId],
+        factor: FactorId,
+        broken: &mut Vec<usize>,
+    ) {
         self.long_rules.add_broken(row, factor, broken);
     }
 

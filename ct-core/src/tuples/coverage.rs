@@ -35,7 +35,7 @@ impl Coverage {
         examples: usize,
     ) -> Result<Self, Error> {
         let mut space = model.space()?;
-        let mut requirements = Requirements::new(model, &space)?;
+        let mut requirements = Requirements::to_measure(model, &space)?;
         let rows: Vec<&Row> = rows.into_iter().collect();
         let rows_by_part = requirements.partition(rows.iter().copied());
         let mut coverage = Coverage::default();

@@ -32,6 +32,9 @@ use crate::{Choice, FactorId, Row, ValueId};
 /// Marks a cell that has no value yet.
 pub(crate) const FREE: ValueId = ValueId::MAX;
 
+/// Where rows have each pair this many times on average, it is quicker to look each pair up.
+const LISTINGS_PER_PAIR: usize = 16;
+
 /// All tuples of one strength over some factors.
 #[derive(Clone)]
 pub(crate) struct Layer {
@@ -155,10 +158,38 @@ impl Layer {
 
     /// The numbers of the tuples that any of `rows` has.
     pub(crate) fn tuples_in<'r>(&self, rows: impl IntoIterator<Item = &'r Row>) -> Bits {
+        let rows: Vec<&Row> = rows.into_iter().collect();
+        if self.strength == 2
+            && rows.len().saturating_mul(choose(self.factors.len(), 2)) / LISTINGS_PER_PAIR
+                > self.size
+        {
+            return self.pairs_in(&rows);
+        }
         let mut numbers = Bits::new(self.size);
         let scratch = &mut Scratch::default();
         for row in rows {
             numbers.insert_all(self.tuples(row, scratch));
+        }
+        numbers
+    }
+
+    /// The same for pairs, by asking of each whether its two values share a row.
+    fn pairs_in(&self, rows: &[&Row]) -> Bits {
+        let mut holders = vec![Bits::new(rows.len()); self.choices.len()];
+        for (at, row) in rows.iter().enumerate() {
+            for (start, &factor) in self.starts.iter().zip(&self.factors) {
+                holders[start + usize::from(row[factor])].insert(at);
+            }
+        }
+        let mut numbers = Bits::new(self.size);
+        for (position, &start) in self.starts.iter().enumerate() {
+            let end = self.starts.get(position + 1).map_or(self.choices.len(), |&next| next);
+            for second in start..end {
+                let block = self.terms[1][second] as usize;
+                for first in (0..start).filter(|&first| holders[first].meets(&holders[second])) {
+                    numbers.insert(block + first);
+                }
+            }
         }
         numbers
     }

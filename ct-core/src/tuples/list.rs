@@ -17,6 +17,12 @@ impl TupleList {
         self.ends.push(self.choices.len());
     }
 
+    /// Removes the last tuple.
+    pub(crate) fn pop(&mut self) {
+        self.ends.pop();
+        self.choices.truncate(self.ends.last().copied().unwrap_or(0));
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.ends.len()
     }

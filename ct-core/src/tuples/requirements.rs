@@ -12,7 +12,7 @@
 use std::cmp::Reverse;
 use std::ops::{ControlFlow, Range};
 
-use super::layer::{Layer, Scratch};
+use super::layer::Layer;
 use super::list::TupleList;
 use crate::bits::Bits;
 use crate::combinatorics::tuple_count;
@@ -21,6 +21,9 @@ use crate::{Choice, Condition, Error, FactorId, Group, Model, Row, Schema, SortO
 
 /// The most tuples that a model may ask for. The search keeps eight bytes for each.
 pub const MAX_TUPLES: usize = 50_000_000;
+
+/// As many pairs as 20,000 on/off factors have, which is more than any array is made for.
+const MAX_MEASURED_PAIRS: usize = 800_000_000;
 
 /// The covering problems that a model comes to.
 #[derive(Clone)]
@@ -87,6 +90,16 @@ enum PartKind {
 impl Requirements {
     /// The requirements of `model`, whose valid rows are `space`. They share its budget.
     pub(crate) fn new(model: &Model, space: &Space) -> Result<Self, Error> {
+        Self::with_limit(model, space, MAX_TUPLES)
+    }
+
+    /// The same, for a caller that keeps only a bit for each tuple.
+    pub(crate) fn to_measure(model: &Model, space: &Space) -> Result<Self, Error> {
+        let has_only_pairs = model.strength <= 2 && model.groups.is_empty();
+        Self::with_limit(model, space, if has_only_pairs { MAX_MEASURED_PAIRS } else { MAX_TUPLES })
+    }
+
+    fn with_limit(model: &Model, space: &Space, limit: usize) -> Result<Self, Error> {
         let budget = &space.solver.budget;
         let mut levels = model.levels();
         let mut conditionals = Vec::new();
@@ -100,7 +113,7 @@ impl Requirements {
         }
         let mut order: Vec<FactorId> = (0..levels.len()).collect();
         order.order_by_key(|&factor| Reverse(levels[factor]));
-        let layers = layers(model, &order, &levels)?;
+        let layers = layers(model, &order, &levels, limit)?;
         let mut requirements =
             Requirements { parts: Vec::new(), conditionals, budget: budget.clone() };
 
@@ -230,11 +243,8 @@ impl Part {
     /// For each layer, the tuples that are waived or in one of `rows`.
     pub(crate) fn settled(&self, rows: &[Row]) -> Vec<Bits> {
         let mut settled = self.waived.clone();
-        let scratch = &mut Scratch::default();
         for (layer, settled) in self.layers.iter().zip(&mut settled) {
-            for row in rows {
-                settled.insert_all(layer.tuples(row, scratch));
-            }
+            settled.add_all(&layer.tuples_in(rows));
         }
         settled
     }
@@ -272,7 +282,12 @@ impl Part {
 }
 
 /// The model's own layers, then those of each group whose strength differs from it.
-fn layers(model: &Model, order: &[FactorId], levels: &[usize]) -> Result<Vec<Layer>, Error> {
+fn layers(
+    model: &Model,
+    order: &[FactorId],
+    levels: &[usize],
+    limit: usize,
+) -> Result<Vec<Layer>, Error> {
     let mut groups = vec![Group { strength: model.strength, factors: order.to_vec() }];
     for group in &model.groups {
         if group.strength != model.strength {
@@ -292,13 +307,13 @@ fn layers(model: &Model, order: &[FactorId], levels: &[usize]) -> Result<Vec<Lay
             let size = tuple_count(factors.iter().map(|&id| levels[id]), strength);
             count = count.saturating_add(size);
             // Past the limit, go on counting for the error's sake.
-            if count <= MAX_TUPLES as u128 {
+            if count <= limit as u128 {
                 layers.push(Layer::new(factors.clone(), strength, levels));
             }
         }
     }
-    if count > MAX_TUPLES as u128 {
-        return Err(Error::TooLarge { count, what: "tuples covered", limit: MAX_TUPLES });
+    if count > limit as u128 {
+        return Err(Error::TooLarge { count, what: "tuples covered", limit });
     }
     Ok(layers)
 }

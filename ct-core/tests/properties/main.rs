@@ -9,6 +9,7 @@ mod constrained_conditional;
 mod exploring;
 mod generation;
 mod hard_cases;
+mod heavy;
 mod narrowing;
 mod orders;
 mod random;

@@ -29,7 +29,13 @@ impl Plan {
             return Ok(Plan::Table(table.rows()?.into_iter().zip(table.runs()).collect()));
         }
         let Some(failing) = &args.failing else {
-            let array = generate::array(file, &args.rows, costly, &args.array.generator(), methods(file, args))?;
+            let array = generate::array(
+                file,
+                &args.rows,
+                costly,
+                &args.array.generator(),
+                methods(file, args),
+            )?;
             return Ok(Plan::Array(array.rows));
         };
         let passing = match &args.passing {
@@ -75,7 +81,8 @@ impl Plan {
 
 fn methods(file: &ModelFile, args: &RunArgs) -> Methods {
     let resumed = args.results.results.as_ref().filter(|_| args.results.resume);
-    let is_old = resumed.is_some_and(|path| table::is_of_first_release(path, Lookup::of_file(file)));
+    let is_old =
+        resumed.is_some_and(|path| table::is_of_first_release(path, Lookup::of_file(file)));
     if is_old { Methods::OfFirstRelease } else { Methods::All }
 }
 

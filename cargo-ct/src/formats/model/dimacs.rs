@@ -50,7 +50,9 @@ pub(super) fn read<'t>(
     let problem = Problem::of(lines.first().copied().unwrap_or(source.end()))?;
     let mut names = names(&comments, &problem)?;
     if names.is_empty() {
-        names.extend((1..=problem.variables).map(|number| (number, (problem.place, number.to_string()))));
+        names.extend(
+            (1..=problem.variables).map(|number| (number, (problem.place, number.to_string()))),
+        );
     }
 
     let mut parameters = Parameters::new(Syntax { case_sensitive: true, ..*syntax });
@@ -70,7 +72,11 @@ pub(super) fn read<'t>(
 
     let constraints = clauses(&lines[1..], &factors)?;
     if constraints.len() != problem.clauses {
-        let message = format!("this says {} clauses, and the file has {}", problem.clauses, constraints.len());
+        let message = format!(
+            "this says {} clauses, and the file has {}",
+            problem.clauses,
+            constraints.len()
+        );
         return Err(Located::new(problem.place, message));
     }
     Ok(ParsedModel {
@@ -84,30 +90,46 @@ impl<'t> Problem<'t> {
     fn of(line: &'t str) -> Parsed<'t, Self> {
         let words = Vec::from_iter(line.split_whitespace());
         let ["p", "cnf", variables, clauses] = words[..] else {
-            return Err(Located::new(line, "expected `p cnf VARIABLES CLAUSES`, before all clauses"));
+            return Err(Located::new(
+                line,
+                "expected `p cnf VARIABLES CLAUSES`, before all clauses",
+            ));
         };
         let count = |word: &'t str| word.parse().or(Err(Located::new(word, "expected a count")));
-        let problem = Problem { place: line, variables: count(variables)?, clauses: count(clauses)? };
+        let problem =
+            Problem { place: line, variables: count(variables)?, clauses: count(clauses)? };
         if !(1..=MAX_VARIABLES).contains(&problem.variables) {
-            return Err(Located::new(variables, format!("there must be from 1 to {MAX_VARIABLES} variables")));
+            return Err(Located::new(
+                variables,
+                format!("there must be from 1 to {MAX_VARIABLES} variables"),
+            ));
         }
         Ok(problem)
     }
 }
 
 /// The place and the text of the name of each variable that has one, by its number.
-fn names<'t>(comments: &[&'t str], problem: &Problem) -> Parsed<'t, BTreeMap<usize, (&'t str, String)>> {
+fn names<'t>(
+    comments: &[&'t str],
+    problem: &Problem,
+) -> Parsed<'t, BTreeMap<usize, (&'t str, String)>> {
     let mut names = BTreeMap::new();
     for &line in comments {
-        let Some((number, name)) = line[1..].trim_start().split_once(char::is_whitespace) else { continue };
+        let Some((number, name)) = line[1..].trim_start().split_once(char::is_whitespace) else {
+            continue;
+        };
         // `c 7$ name` is how some tools describe a helper of their own.
         let Ok(number) = number.parse::<usize>() else { continue };
         if !(1..=problem.variables).contains(&number) {
-            let message = format!("this names the variable {number}, and there are {}", problem.variables);
+            let message =
+                format!("this names the variable {number}, and there are {}", problem.variables);
             return Err(Located::new(line, message));
         }
         if let Some((_, earlier)) = names.insert(number, (line, name.trim().to_owned())) {
-            return Err(Located::new(line, format!("the variable {number} is named `{earlier}` already")));
+            return Err(Located::new(
+                line,
+                format!("the variable {number} is named `{earlier}` already"),
+            ));
         }
     }
     Ok(names)
@@ -120,7 +142,8 @@ fn clauses<'t>(lines: &[&'t str], factors: &[FactorId]) -> Parsed<'t, Vec<Parsed
     let mut start = None;
     for word in lines.iter().flat_map(|line| line.split_whitespace()) {
         let place = *start.get_or_insert(word);
-        let number: isize = word.parse().or(Err(Located::new(word, "expected a variable's number, or 0")))?;
+        let number: isize =
+            word.parse().or(Err(Located::new(word, "expected a variable's number, or 0")))?;
         if number == 0 {
             let condition = Condition::any(literals.drain(..));
             clauses.push(ParsedConstraint { place, condition, divisions: Vec::new() });
@@ -128,7 +151,10 @@ fn clauses<'t>(lines: &[&'t str], factors: &[FactorId]) -> Parsed<'t, Vec<Parsed
         } else if let Some(&factor) = factors.get(number.unsigned_abs()) {
             literals.push(Condition::is(factor, ValueId::from(number > 0)));
         } else {
-            return Err(Located::new(word, format!("there are only {} variables", factors.len() - 1)));
+            return Err(Located::new(
+                word,
+                format!("there are only {} variables", factors.len() - 1),
+            ));
         }
     }
     match start {

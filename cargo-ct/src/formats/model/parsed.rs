@@ -61,7 +61,14 @@ pub(super) struct Division<'t> {
 impl<'t> ParsedModel<'t> {
     /// One that has nothing but `factors`.
     pub(super) fn new(factors: Vec<ParsedFactor<'t>>, strength: usize) -> Self {
-        ParsedModel { factors, helpers: 0, constraints: Vec::new(), groups: Vec::new(), strength, test_set: None }
+        ParsedModel {
+            factors,
+            helpers: 0,
+            constraints: Vec::new(),
+            groups: Vec::new(),
+            strength,
+            test_set: None,
+        }
     }
 
     /// The same, for the engine. Factors, values and constraints keep their positions.

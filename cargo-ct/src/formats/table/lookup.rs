@@ -90,7 +90,8 @@ impl<'m> Lookup<'m> {
     pub(super) fn describe_breach(&self, row: &[ValueId]) -> String {
         let mut constraints = self.model.constraints.iter().zip(self.constraint_lines);
         // With helpers, no one constraint need be to blame.
-        match constraints.find(|(constraint, _)| self.model.helpers == 0 && !constraint.holds(row)) {
+        match constraints.find(|(constraint, _)| self.model.helpers == 0 && !constraint.holds(row))
+        {
             Some((_, line)) => {
                 format!("the values break the constraint on line {line} of the model")
             }

@@ -17,5 +17,6 @@ pub(crate) use lookup::Lookup;
 pub(crate) use print::{Format, render};
 pub(crate) use read::Table;
 pub(crate) use results::{
-    Campaign, IfExists, Inputs, ResultsFile, ResultsOptions, is_of_first_release, read_results, write_unrun,
+    Campaign, IfExists, Inputs, ResultsFile, ResultsOptions, is_of_first_release, read_results,
+    write_unrun,
 };

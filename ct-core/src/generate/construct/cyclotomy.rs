@@ -30,14 +30,24 @@ pub(super) fn construct(wanted: Uniform, rows: usize, mut budget: u64) -> Option
         for shifts in [1, values] {
             let order = (size - values) / shifts;
             let is_whole = order * shifts + values == size;
-            if !is_whole || order % values != 1 || order + 1 < enough || order_from(order.max(2)) != order {
+            if !is_whole
+                || order % values != 1
+                || order + 1 < enough
+                || order_from(order.max(2)) != order
+            {
                 continue;
             }
             let array = array(&Field::new(order), values, shifts);
             let columns = covering_columns(&array, wanted, enough, &mut budget);
             if columns.len() >= enough {
-                let cell = |row: &Row, at: usize| columns.get(at).map_or(OPEN, |&column| row[column]);
-                return Some(array.iter().map(|row| (0..factors).map(|at| cell(row, at)).collect()).collect());
+                let cell =
+                    |row: &Row, at: usize| columns.get(at).map_or(OPEN, |&column| row[column]);
+                return Some(
+                    array
+                        .iter()
+                        .map(|row| (0..factors).map(|at| cell(row, at)).collect())
+                        .collect(),
+                );
             }
         }
     }
@@ -86,7 +96,12 @@ fn covering_columns(array: &[Row], wanted: Uniform, enough: usize, budget: &mut 
 }
 
 /// Whether `rows` have every tuple of this `strength` of the `columns`. Past the budget, none have.
-fn has_all_tuples(rows: &RowSet, columns: &[Vec<RowSet>], strength: usize, budget: &mut u64) -> bool {
+fn has_all_tuples(
+    rows: &RowSet,
+    columns: &[Vec<RowSet>],
+    strength: usize,
+    budget: &mut u64,
+) -> bool {
     *budget = budget.saturating_sub(1);
     if *rows == RowSet::default() || *budget == 0 {
         return false;

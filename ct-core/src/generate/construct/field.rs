@@ -29,7 +29,9 @@ impl Field {
         let prime = least_prime_factor(order);
         let mut field = Field { order, prime, powers: Vec::new(), logarithms: vec![0; order] };
         // Try each value for x to the power of the degree, until x generates every element.
-        let powers = (1..order).map(|reduction| field.powers_of_x(reduction)).find(|powers| powers.len() == order - 1);
+        let powers = (1..order)
+            .map(|reduction| field.powers_of_x(reduction))
+            .find(|powers| powers.len() == order - 1);
         field.powers = powers.expect("every finite field has a generator");
         for (exponent, &power) in field.powers.iter().enumerate() {
             field.logarithms[power] = exponent;

@@ -53,7 +53,8 @@ pub(super) fn construct(wanted: Uniform, rows: usize, budget: u64) -> Option<Vec
     let most_blocks = MAX_BLOCKS.min((rows - 1).saturating_sub(order) / (block_rows + 1 - order));
     let sets = choose(factors, strength);
     let is_hopeful = |&blocks: &usize| {
-        let uncovered = (0..blocks).fold(sets as f64, |sets, _| sets * dependent_share(order, strength));
+        let uncovered =
+            (0..blocks).fold(sets as f64, |sets, _| sets * dependent_share(order, strength));
         uncovered < HOPELESS * (blocks * factors * point_count.ilog2() as usize) as f64
     };
     let fewest_blocks = (2..=most_blocks).find(is_hopeful)?;
@@ -66,13 +67,17 @@ pub(super) fn construct(wanted: Uniform, rows: usize, budget: u64) -> Option<Vec
     let rng = &mut Rng::new(0);
     let mut best = None;
     for blocks in (fewest_blocks..=most_blocks).rev() {
-        let Some(found) = Family::new(geometry, sets, blocks, point_count, rng).search(budget, rng) else { break };
+        let Some(found) = Family::new(geometry, sets, blocks, point_count, rng).search(budget, rng)
+        else {
+            break;
+        };
         best = Some(found);
     }
     // If every vector starts with 1, all blocks have the same constant rows.
     let starting_with_one = (block_rows + 1) / order;
     let blocks = best.as_ref()?.len();
-    let smaller = Family::new(geometry, sets, blocks, starting_with_one, rng).search(budget / 2, rng);
+    let smaller =
+        Family::new(geometry, sets, blocks, starting_with_one, rng).search(budget / 2, rng);
     Some(geometry.rows(&smaller.or(best)?)).filter(|array| array.len() < rows)
 }
 
@@ -101,7 +106,11 @@ impl Geometry {
     }
 
     /// A point that is orthogonal to all `points` of `block` for these factors, if there is one.
-    fn normal(&self, block: &[usize], factors: impl Iterator<Item = usize> + Clone) -> Option<usize> {
+    fn normal(
+        &self,
+        block: &[usize],
+        factors: impl Iterator<Item = usize> + Clone,
+    ) -> Option<usize> {
         (0..self.orthogonal[0].words.len()).find_map(|at| {
             let words = factors.clone().map(|factor| self.orthogonal[block[factor]].words[at]);
             let common = words.fold(u64::MAX, |common, word| common & word);
@@ -153,7 +162,9 @@ impl Sets {
     }
 
     fn members(&self, set: u32) -> impl Iterator<Item = usize> + Clone {
-        self.members[set as usize * self.strength..][..self.strength].iter().map(|&own| usize::from(own))
+        self.members[set as usize * self.strength..][..self.strength]
+            .iter()
+            .map(|&own| usize::from(own))
     }
 }
 
@@ -174,7 +185,13 @@ struct Family<'a> {
 }
 
 impl<'a> Family<'a> {
-    fn new(geometry: &'a Geometry, sets: &'a Sets, blocks: usize, usable: usize, rng: &mut Rng) -> Self {
+    fn new(
+        geometry: &'a Geometry,
+        sets: &'a Sets,
+        blocks: usize,
+        usable: usize,
+        rng: &mut Rng,
+    ) -> Self {
         let mut random_block = |_| sets.of_factor.iter().map(|_| rng.below(usable)).collect();
         let mut family = Family {
             geometry,
@@ -188,7 +205,8 @@ impl<'a> Family<'a> {
         };
         for block in 0..blocks {
             for set in 0..sets.count() as u32 {
-                family.covers[set as usize] |= u16::from(family.is_independent(set, block)) << block;
+                family.covers[set as usize] |=
+                    u16::from(family.is_independent(set, block)) << block;
             }
         }
         family
@@ -249,7 +267,8 @@ impl<'a> Family<'a> {
             let present = self.blocks[block][factor];
             let others = self.sets.members(picked).filter(|&other| other != factor);
             let in_span = &orthogonal[self.geometry.normal(&self.blocks[block], others)?];
-            for point in in_span.absent(self.usable).filter(|&point| costs[point] <= costs[present]) {
+            for point in in_span.absent(self.usable).filter(|&point| costs[point] <= costs[present])
+            {
                 let rank = (costs[present] - costs[point], rng.word());
                 if rank >= best_rank {
                     best = Some((block, point));
@@ -264,7 +283,8 @@ impl<'a> Family<'a> {
         self.blocks[block][factor] = point;
         for &set in &self.sets.of_factor[factor] {
             let before = self.covers[set as usize];
-            let after = before & !(1 << block) | u16::from(self.is_independent(set, block)) << block;
+            let after =
+                before & !(1 << block) | u16::from(self.is_independent(set, block)) << block;
             self.covers[set as usize] = after;
             if before != 0 && after == 0 {
                 self.uncovered.push(set);

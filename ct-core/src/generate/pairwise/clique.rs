@@ -77,7 +77,8 @@ pub(super) fn largest(
 fn promising_pairs(table: &mut Table, exclusions: &Exclusions) -> Vec<Pair> {
     let mut pairs = table.weights.heavy_pairs();
     table.visit_sole_pairs(|_, pair, _| pairs.push(pair));
-    let rarity = |own: Symbol| [matrix::count(table.holders.line(own)), matrix::count(exclusions.of(own))];
+    let rarity =
+        |own: Symbol| [matrix::count(table.holders.line(own)), matrix::count(exclusions.of(own))];
     let rarities = Vec::from_iter((0..exclusions.first_helper).map(rarity));
     pairs.sort_by_cached_key(|&pair| {
         let [first, second] = pair.map(|symbol| rarities[symbol]);
@@ -92,7 +93,8 @@ impl Clique<'_> {
     /// Adds a candidate, in the place of as few members as can be.
     fn swap(&mut self, rng: &mut Rng) {
         self.work += 2 * self.candidates.len() as u64;
-        let with = |count| Vec::from_iter((0..self.rivals.len()).filter(|&at| self.rivals[at] == count));
+        let with =
+            |count| Vec::from_iter((0..self.rivals.len()).filter(|&at| self.rivals[at] == count));
         let mut choices = with(0);
         if choices.is_empty() && rng.below(SWAPS_PER_LEAP) != 0 {
             choices = with(1);

@@ -63,14 +63,16 @@ impl Exclusions {
     /// How many possible pairs there are on the two factors, among those of most values, that have most.
     pub(super) fn most_on_two_factors(&self, symbols: &Symbols) -> usize {
         const FACTORS_TRIED: usize = 8;
-        let mut factors = Vec::from_iter((0..symbols.factor_count()).map(|own| symbols.of_factor(own)));
+        let mut factors =
+            Vec::from_iter((0..symbols.factor_count()).map(|own| symbols.of_factor(own)));
         factors.retain(|own| own.start < self.first_helper);
         factors.sort_by_key(|own| std::cmp::Reverse(own.len()));
         factors.truncate(FACTORS_TRIED);
         let mut most = 0;
         for (at, firsts) in factors.iter().enumerate() {
             for seconds in &factors[..at] {
-                let partners = |own| seconds.clone().filter(|&other| !self.matrix.has(own, other)).count();
+                let partners =
+                    |own| seconds.clone().filter(|&other| !self.matrix.has(own, other)).count();
                 most = most.max(firsts.clone().map(partners).sum());
             }
         }
@@ -122,12 +124,14 @@ impl Exclusions {
 
     /// The model's own symbols, of other factors, that every row with `symbol` has.
     fn implied_by(&self, symbol: Symbol, symbols: &Symbols) -> Vec<Symbol> {
-        let excluded = matrix::members(self.of(symbol)).take_while(|&other| other < self.first_helper);
+        let excluded =
+            matrix::members(self.of(symbol)).take_while(|&other| other < self.first_helper);
         let mut factors = Vec::from_iter(excluded.map(|other| symbols.choice(other).factor));
         factors.dedup();
         let mut implied = Vec::new();
         for factor in factors {
-            let mut left = symbols.of_factor(factor).filter(|&other| !self.matrix.has(symbol, other));
+            let mut left =
+                symbols.of_factor(factor).filter(|&other| !self.matrix.has(symbol, other));
             implied.extend(left.next().filter(|&only| only != symbol && left.next().is_none()));
         }
         implied

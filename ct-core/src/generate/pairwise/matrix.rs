@@ -47,7 +47,8 @@ impl Matrix {
     /// Adds the members of the line `source` to the line `target`, which is another.
     pub(super) fn add_line(&mut self, target: usize, source: usize) {
         let [target, source] = [target, source].map(|at| at * self.stride..(at + 1) * self.stride);
-        let [target, source] = self.words.get_disjoint_mut([target, source]).expect("the lines differ");
+        let [target, source] =
+            self.words.get_disjoint_mut([target, source]).expect("the lines differ");
         add_all(target, source);
     }
 

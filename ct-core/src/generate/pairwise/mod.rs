@@ -49,7 +49,8 @@ const MIN_TERMS: usize = 100;
 /// Whether these methods can cover `model`, and do so better than the basic ones.
 pub(super) fn suits(model: &Model, solver: &Solver, purpose: Purpose) -> bool {
     let is_plain = |factor: &Factor| {
-        factor.only_if.is_none() && factor.values.iter().all(|value| !value.invalid && value.weight == 1)
+        factor.only_if.is_none()
+            && factor.values.iter().all(|value| !value.invalid && value.weight == 1)
     };
     let asks_for_all_pairs = purpose == Purpose::Covering
         && model.strength == 2
@@ -57,13 +58,19 @@ pub(super) fn suits(model: &Model, solver: &Solver, purpose: Purpose) -> bool {
         && model.factors.iter().all(is_plain)
         && model.groups.iter().all(|group| group.strength == 2);
     let symbols = model.levels().iter().sum::<usize>() + 2 * model.helpers;
-    let fits = symbols <= MAX_SYMBOLS && model.rows_without_constraints() * symbols as u128 <= MAX_CELLS;
+    let fits =
+        symbols <= MAX_SYMBOLS && model.rows_without_constraints() * symbols as u128 <= MAX_CELLS;
     let is_heavy = solver.size() >= MIN_TERMS.max(model.factors.len());
     asks_for_all_pairs && fits && (is_heavy || model.tuples() > MAX_TUPLES as u128)
 }
 
 /// An array for a model that [`suits`]. It starts with a row for each included schema.
-pub(super) fn cover(model: &Model, solver: &Solver, job: &Job, rng: &mut Rng) -> Result<Covering, Error> {
+pub(super) fn cover(
+    model: &Model,
+    solver: &Solver,
+    job: &Job,
+    rng: &mut Rng,
+) -> Result<Covering, Error> {
     let width = model.factors.len();
     let rules = &mut solver.stepwise();
     let symbols = &rules.symbols.clone();
@@ -73,7 +80,8 @@ pub(super) fn cover(model: &Model, solver: &Solver, job: &Job, rng: &mut Rng) ->
     let mut greedy = Greedy::new(rules, &mut exclusions, pairs, rng);
     let mut given = Vec::new();
     for (at, schema) in model.included.iter().enumerate() {
-        let needed = Vec::from_iter(schema.choices().iter().map(|own| symbols.of(own.factor, own.value)));
+        let needed =
+            Vec::from_iter(schema.choices().iter().map(|own| symbols.of(own.factor, own.value)));
         let row = greedy.row_with(&needed);
         solver.budget.check()?;
         given.push(row.ok_or(Error::ImpossibleInclude(at))?);

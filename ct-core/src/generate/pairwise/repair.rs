@@ -29,7 +29,11 @@ pub(super) struct Repair<'a> {
 }
 
 impl<'a> Repair<'a> {
-    pub(super) fn new(symbols: &'a Symbols, exclusions: &'a Exclusions, rules: &'a mut Stepwise) -> Self {
+    pub(super) fn new(
+        symbols: &'a Symbols,
+        exclusions: &'a Exclusions,
+        rules: &'a mut Stepwise,
+    ) -> Self {
         let empty: Box<Line> = vec![0; symbols.count().div_ceil(64)].into();
         Repair {
             symbols,
@@ -59,7 +63,13 @@ impl<'a> Repair<'a> {
     }
 
     /// Makes the copy a valid row with `pair`, like that in `slot`. `None` at a dead end.
-    pub(super) fn locally(&mut self, table: &Table, slot: Slot, pair: Pair, rng: &mut Rng) -> Option<()> {
+    pub(super) fn locally(
+        &mut self,
+        table: &Table,
+        slot: Slot,
+        pair: Pair,
+        rng: &mut Rng,
+    ) -> Option<()> {
         self.start(table, slot);
         for symbol in pair {
             self.put(symbol);
@@ -88,7 +98,8 @@ impl<'a> Repair<'a> {
             self.work += self.barred.len() as u64;
             for word in 0..self.barred.len() {
                 while let clashes @ 1.. = self.contents[word] & self.barred[word] {
-                    let siblings = self.symbols.siblings(word * 64 + clashes.trailing_zeros() as usize);
+                    let siblings =
+                        self.symbols.siblings(word * 64 + clashes.trailing_zeros() as usize);
                     let start = siblings.start + rng.below(siblings.len());
                     let mut in_turn = (start..siblings.end).chain(siblings.start..start);
                     self.put(in_turn.find(|&other| !matrix::has(&self.barred, other))?);
@@ -100,7 +111,13 @@ impl<'a> Repair<'a> {
     }
 
     /// The symbol that satisfies the long `rule` and uncovers least.
-    fn cheapest_way(&mut self, rule: usize, table: &Table, slot: Slot, rng: &mut Rng) -> Option<Symbol> {
+    fn cheapest_way(
+        &mut self,
+        rule: usize,
+        table: &Table,
+        slot: Slot,
+        rng: &mut Rng,
+    ) -> Option<Symbol> {
         let ways = self.rules.ways_to_satisfy(rule)?;
         ways.filter(|&way| !matrix::has(&self.barred, way)).min_by_key(|&way| {
             self.work += 20 + self.barred.len() as u64;
@@ -111,7 +128,13 @@ impl<'a> Repair<'a> {
     }
 
     /// The same by a complete search, which keeps the cells that matter most as long as it can.
-    pub(super) fn by_search(&mut self, table: &Table, slot: Slot, pair: Pair, rng: &mut Rng) -> Option<()> {
+    pub(super) fn by_search(
+        &mut self,
+        table: &Table,
+        slot: Slot,
+        pair: Pair,
+        rng: &mut Rng,
+    ) -> Option<()> {
         self.start(table, slot);
         let mut factors = rng.permutation(self.row.len());
         factors.order_by_key(|&factor| -table.losses_of(factor)[slot]);

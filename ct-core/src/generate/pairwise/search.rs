@@ -10,9 +10,9 @@ use super::exclusions::{Exclusions, Pair};
 use super::matrix::{self, Line};
 use super::repair::Repair;
 use super::table::{Slot, Table};
+use crate::Choice;
 use crate::rng::Rng;
 use crate::solve::{Stepwise, Symbol, Symbols};
-use crate::Choice;
 
 /// What a step costs besides the words and cells that it looks at.
 const STEP_WORK: u64 = 200;
@@ -126,7 +126,9 @@ impl<'a> Search<'a> {
         }
 
         let is_barred = |symbol: Symbol| matrix::has(&self.barred, symbol);
-        let is_forced = |own: Symbol| self.symbols.siblings(own).all(|other| (other == own) != is_barred(other));
+        let is_forced = |own: Symbol| {
+            self.symbols.siblings(own).all(|other| (other == own) != is_barred(other))
+        };
         let mut sure_gain = 0;
         for open in table.uncovered.iter().filter(|open| !open.pair.into_iter().any(is_barred)) {
             let needed = match open.pair.map(is_forced) {

@@ -4,8 +4,8 @@
 //! of its symbols, and only a pair with fewer than two of them needs any care.
 
 use super::exclusions::Pair;
-use super::weights::Weights;
 use super::matrix::{self, Line, Matrix};
+use super::weights::Weights;
 use crate::solve::{Symbol, Symbols};
 use crate::{Choice, FactorId, Row};
 

@@ -38,7 +38,9 @@ impl Weights {
     /// The pairs that have gained weight.
     pub(super) fn heavy_pairs(&self) -> Vec<Pair> {
         let lists = self.heavy.iter().enumerate();
-        lists.flat_map(|(first, list)| list.iter().map(move |&(second, _)| [first, second])).collect()
+        lists
+            .flat_map(|(first, list)| list.iter().map(move |&(second, _)| [first, second]))
+            .collect()
     }
 }
 

@@ -272,5 +272,4 @@ impl Sat {
         self.clauses.push(literals.into());
         id
     }
-
 }

@@ -96,5 +96,4 @@ impl Sat {
         }
         decision
     }
-
 }
