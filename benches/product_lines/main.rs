@@ -71,30 +71,28 @@ fn main() {
     }
 }
 
-/// The size of the peer's array, if it has one by the cap.
+/// The size of the peer's array by the cap: CAmpactor's, or else SamplingCA's if that has ended.
 fn theirs(peer: &Path, model: &Path) -> Option<usize> {
     let [first, last] =
         ["first", "last"].map(|name| Path::new(env!("CARGO_TARGET_TMPDIR")).join(name));
     let deadline = Instant::now() + Duration::from_secs(flag("cap").unwrap_or(60));
-    let run = |folder: PathBuf, words: &[&str], paths: &[&Path]| {
+    let run = |program: &str, options: &[(&str, &Path)], switches: &[&str]| {
         let seconds = deadline.saturating_duration_since(Instant::now()).as_secs().max(1);
         let mut command = Command::new("timeout");
-        command.current_dir(folder).arg(seconds.to_string()).arg(words[0]);
-        for (option, path) in words[1..].iter().zip(paths) {
+        command.arg(seconds.to_string()).arg(peer.join(program)).args(switches);
+        for (option, path) in options {
             command.arg(option).arg(path);
         }
         command.stdout(Stdio::null()).status().unwrap().success()
     };
     let rows = |path: &Path| std::fs::read_to_string(path).unwrap().lines().count();
-    let sampling = ["./SamplingCA", "-input_cnf_path", "-output_testcase_path"];
-    let first_size =
-        run(peer.join("SamplingCA"), &sampling, &[model, &first]).then(|| rows(&first))?;
-    let compacting = ["./CAmpactor", "-i", "--init_PCA_path", "-o"];
-    Some(if run(peer.into(), &compacting, &[model, &first, &last]) {
-        rows(&last)
-    } else {
-        first_size
-    })
+    // Their optional simplifier is a binary from elsewhere, and is left out.
+    let files = [("-input_cnf_path", model), ("-output_testcase_path", &first)];
+    if !run("SamplingCA/SamplingCA", &files, &["-use_formula_simplification", "0"]) {
+        return None;
+    }
+    let files = [("-i", model), ("--init_PCA_path", &first), ("-o", &last)];
+    Some(rows(if run("CAmpactor", &files, &["--nosimplcnf"]) { &last } else { &first }))
 }
 
 /// Narrows so many faults, each of two factors with these `values`, which some row has.

@@ -118,7 +118,8 @@ fn narrowing_finds_a_fault_in_a_model_with_helpers() {
         if valid.is_empty() || model.helpers == 0 {
             continue;
         }
-        let fault = Schema::of_row(random.pick(&valid), [0, 1]);
+        let failing: &Row = random.pick(&valid);
+        let fault = Schema::of_row(failing, [0, 1]);
         let test = |row: &Row| {
             if fault.is_in(row) { Outcome::fail(Kind::Error, "bug", "") } else { Outcome::Pass }
         };
