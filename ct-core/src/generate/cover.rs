@@ -18,6 +18,9 @@ const MAX_LISTED: usize = 20_000;
 const STEPS_PER_ROW: u64 = 45;
 const BASE_STEPS: u64 = 8_000;
 
+/// The same where there is time. Pairs under constraints gain too little from it.
+const LONG_BASE_STEPS: u64 = 80_000;
+
 /// What a step costs besides the tuples through the two cells that it changes.
 const STEP_OVERHEAD: u64 = 200;
 
@@ -42,7 +45,7 @@ pub(super) fn cover(
     if greedy.len() <= lower_bound {
         return (greedy, lower_bound);
     }
-    let budget = Budget::new(part, greedy.len(), job.generator);
+    let budget = Budget::new(part, greedy.len(), job);
     let constructed = construct(part, included, greedy.len(), lower_bound, &budget, job, rng);
     let mut shrink = |rows: Vec<Row>| {
         if rows.len() <= lower_bound || budget.search == 0 {
@@ -76,10 +79,18 @@ struct Budget {
 }
 
 impl Budget {
-    fn new(part: &Part, rows: usize, generator: &Generator) -> Self {
+    fn new(part: &Part, rows: usize, job: &Job) -> Self {
+        let generator = job.generator;
+        let has_pairs_only = part.layers.iter().all(|layer| layer.strength <= 2);
+        let is_brief = job.is_basic || (has_pairs_only && part.solver.size() > 0);
+        let base_steps = if is_brief {
+            BASE_STEPS
+        } else {
+            std::env::var("BS").map_or(LONG_BASE_STEPS, |s| s.parse().unwrap())
+        };
         let tuples_per_cell = part.layers.iter().map(Layer::tuples_per_cell).max().unwrap_or(0);
         let step = 2 * tuples_per_cell as u64 + STEP_OVERHEAD;
-        let steps = STEPS_PER_ROW * rows as u64 * (part.order.len() as u64).isqrt() + BASE_STEPS;
+        let steps = STEPS_PER_ROW * rows as u64 * (part.order.len() as u64).isqrt() + base_steps;
         let ceiling = if generator.frugal { MAX_FRUGAL_WORK } else { MAX_WORK };
         let search = ceiling.min(step * steps);
         let effort = u64::from(generator.effort);
@@ -99,17 +110,22 @@ fn lower_bound(part: &Part, rows: &[Row], included: &[Schema]) -> usize {
     whole.dedup();
     let mut bound = bound::lower_bound(part, rows).max(whole.len());
 
-    let is_free = |&&factor: &&usize| {
-        let mut values = 0..levels[factor] as ValueId;
-        levels[factor] >= 2 && values.all(|value| !part.solver.constrains(Choice { factor, value }))
-    };
     for (layer, waived) in part.layers.iter().zip(&part.waived) {
-        let free = layer.factors.iter().filter(is_free).count();
-        if layer.strength >= 2 && waived.count() == 0 && free >= 2 {
-            bound = bound.max(binary_pair_rows(free));
+        if layer.strength >= 2 && waived.count() == 0 {
+            bound = bound.max(rows_for_free_pairs(&layer.factors, &part.solver));
         }
     }
     bound
+}
+
+/// How many rows the pairs of those `factors` need that no constraint has to do with.
+pub(super) fn rows_for_free_pairs(factors: &[usize], solver: &Solver) -> usize {
+    let is_free = |&&factor: &&usize| {
+        let mut values = 0..solver.levels()[factor] as ValueId;
+        values.len() >= 2 && values.all(|value| !solver.constrains(Choice { factor, value }))
+    };
+    let free = factors.iter().filter(is_free).count();
+    if free >= 2 { binary_pair_rows(free) } else { 0 }
 }
 
 /// Fewer than `rows` rows, if `included` are whole rows and the density algorithm completes them so.
@@ -162,11 +178,12 @@ fn construct(
         let wanted = Uniform { factors: core, values: levels[0], strength };
         let array = wanted.construct(below, work);
         #[cfg(feature = "large")]
-        let array = match job.is_basic {
-            true => array,
-            false => {
-                wanted.construct_at_length(array.as_ref().map_or(below, Vec::len), work).or(array)
-            }
+        let array = if job.is_basic {
+            array
+        } else {
+            let below = array.as_ref().map_or(below, Vec::len);
+            let generator = Generator { effort: job.generator.effort, ..Generator::default() };
+            wanted.construct_at_length(below, work, &generator).or(array)
         };
         let Some(array) = array else { continue };
         if percent < 20 && array.len() * 3 < rows * 2 {

@@ -25,14 +25,13 @@ pub enum Progress {
 pub(super) struct Job<'a> {
     pub(super) generator: &'a Generator,
     /// Whether it keeps to the methods that every build of this crate has.
-    #[cfg_attr(not(feature = "large"), expect(dead_code))]
     pub(super) is_basic: bool,
     pub(super) observer: &'a dyn Fn(Progress),
 }
 
 impl<'a> Job<'a> {
     pub(super) fn new(generator: &'a Generator, observer: &'a dyn Fn(Progress)) -> Self {
-        Job { generator, is_basic: generator.frugal, observer }
+        Job { generator, is_basic: generator.frugal || cfg!(not(feature = "large")), observer }
     }
 
     pub(super) fn report(&self, progress: Progress) {

@@ -68,7 +68,6 @@ impl Engine {
     }
 
     /// How many parts the gates of the rules have.
-    #[cfg(feature = "large")]
     pub(super) fn size(&self) -> usize {
         let gates = self.rules.rules.iter().flat_map(|rule| &rule.gates);
         gates.map(|gate| gate.tests.len() + gate.gates.len()).sum()

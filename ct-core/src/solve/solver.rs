@@ -55,7 +55,6 @@ impl Solver {
     }
 
     /// How many terms the rules have.
-    #[cfg(feature = "large")]
     pub(crate) fn size(&self) -> usize {
         self.engine.size()
     }

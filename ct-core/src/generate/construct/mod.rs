@@ -11,6 +11,8 @@ mod field;
 mod hash_family;
 mod orbits;
 mod starter;
+#[cfg(feature = "large")]
+mod wide_product;
 
 use crate::Row;
 use crate::rng::Rng;
@@ -45,9 +47,21 @@ impl Uniform {
 
     /// The same, by the methods that only an optimised build has time for.
     #[cfg(feature = "large")]
-    pub(super) fn construct_at_length(self, rows: usize, budget: u64) -> Option<Vec<Row>> {
-        if self.strength < 3 || self.values < 2 {
+    pub(super) fn construct_at_length(
+        self,
+        rows: usize,
+        budget: u64,
+        generator: &crate::Generator,
+    ) -> Option<Vec<Row>> {
+        if self.strength < 2 || self.values < 2 || budget == 0 {
             return None;
+        } else if self.strength == 2 {
+            let cover = |factors| {
+                let base =
+                    generator.generate(&crate::Model::with_levels(&vec![self.values; factors]));
+                base.expect("it is less than the model at hand").rows
+            };
+            return wide_product::construct(self, rows, &cover);
         }
         // Their steps take a fraction of the time of those of the other searches.
         let budget = 4 * budget;

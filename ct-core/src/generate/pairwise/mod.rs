@@ -17,6 +17,7 @@ mod search;
 mod table;
 mod weights;
 
+use super::cover::rows_for_free_pairs;
 use super::job::{Covering, Job, Progress};
 use crate::rng::Rng;
 use crate::solve::{Solver, Stepwise};
@@ -93,17 +94,18 @@ pub(super) fn cover(
     for row in &given {
         wanted.unlink_all(symbols.in_row(row));
     }
-    let most_on_two_factors = exclusions.most_on_two_factors(symbols);
-    if rows.len() + given.len() > most_on_two_factors {
+    let free_pairs = rows_for_free_pairs(&Vec::from_iter(0..width), solver);
+    let plain_bound = exclusions.most_on_two_factors(symbols).max(free_pairs);
+    if rows.len() + given.len() > plain_bound {
         let second = all_rows(Greedy::new(rules, &mut exclusions, wanted.clone(), rng), job);
         if second.len() < rows.len() {
             rows = second;
         }
     }
-    let floor = most_on_two_factors.saturating_sub(given.len());
+    let floor = plain_bound.saturating_sub(given.len());
     let mut covering = Covering { given, rows, lower_bound: floor };
     shrink(&mut covering, &wanted, rules, &exclusions, job, rng);
-    covering.lower_bound = covering.lower_bound.max(most_on_two_factors);
+    covering.lower_bound = covering.lower_bound.max(plain_bound);
     for row in covering.given.iter_mut().chain(&mut covering.rows) {
         row.truncate(width);
     }
