@@ -14,7 +14,8 @@ pub(super) fn words(base: usize, length: usize) -> impl Iterator<Item = Vec<usiz
 /// `values^strength` rows for `strength + 1` factors: the last makes the sum a multiple of `values`.
 pub(super) fn zero_sum(values: usize, strength: usize) -> Vec<Row> {
     let row = |word: Vec<usize>| {
-        word.iter().chain(&[word.iter().sum::<usize>() % values]).map(|&v| v as ValueId).collect()
+        let last = word.iter().sum::<usize>() % values;
+        word.iter().chain(&[last]).map(|&v| v as ValueId).collect()
     };
     words(values, strength).map(row).collect()
 }
@@ -67,18 +68,9 @@ pub(super) fn kleitman_spencer(factors: usize) -> Vec<Row> {
 pub(super) fn shift_register(field: &Field, factors: usize) -> Vec<Row> {
     let order = field.order;
     let period = order.pow(3) - 1;
-    let maximal = |taps: Vec<usize>| {
-        let mut sequence = vec![0, 0, 1];
-        loop {
-            sequence.push(field.dot(&sequence[sequence.len() - 3..], &taps));
-            if sequence.len() == period + 3 || sequence.ends_with(&[0, 0, 1]) {
-                return (sequence.len() == period + 3).then_some(sequence);
-            }
-        }
-    };
     let sequence = words(order, 3)
         .filter(|taps| taps[0] != 0)
-        .find_map(maximal)
+        .find_map(|taps| maximal_sequence(field, &taps, period))
         .expect("there is a primitive cubic");
     let window = |start: usize, step: usize| {
         (0..factors).map(|at| sequence[(start + at * step) % period] as ValueId).collect()
@@ -87,6 +79,22 @@ pub(super) fn shift_register(field: &Field, factors: usize) -> Vec<Row> {
         .flat_map(|start| [window(start, 1), window(start, period - 1)])
         .chain([vec![0; factors]])
         .collect()
+}
+
+/// The sequence of a shift register with three `taps`, unless it repeats before `period` steps.
+fn maximal_sequence(field: &Field, taps: &[usize], period: usize) -> Option<Vec<usize>> {
+    const START: [usize; 3] = [0, 0, 1];
+    let mut sequence = START.to_vec();
+    loop {
+        let state = &sequence[sequence.len() - START.len()..];
+        sequence.push(field.dot(state, taps));
+        if sequence.len() == period + START.len() {
+            return Some(sequence);
+        }
+        if sequence.ends_with(&START) {
+            return None;
+        }
+    }
 }
 
 /// Strength 2 for `q` times the factors of `base`, in `q² − q` more rows. Each factor of `base` is

@@ -24,6 +24,19 @@ use starter::Starter;
 /// The most values for which a starter is looked for. Past that the search rarely ends.
 const MAX_STARTER_VALUES: usize = 16;
 
+/// The most values that a starter leaves fixed. They need an array of their own, which is to be small.
+const MAX_FIXED_VALUES: usize = 3;
+
+/// The most values for which orbits are tried. It is for three and four that they beat plain search.
+const MAX_ORBIT_VALUES: usize = 4;
+
+/// The most base columns that are looked for, since only the shape with the fewest rows is tried.
+const MAX_ORBIT_BASES: usize = 4;
+
+/// Multiplies the budget of cyclotomy and hash families, whose steps take a fraction of the time.
+#[cfg(feature = "large")]
+const CHEAP_STEPS_PER_STEP: u64 = 4;
+
 /// What to construct.
 #[derive(Clone, Copy)]
 pub(super) struct Uniform {
@@ -63,8 +76,7 @@ impl Uniform {
             };
             return wide_product::construct(self, rows, &cover);
         }
-        // Their steps take a fraction of the time of those of the other searches.
-        let budget = 4 * budget;
+        let budget = CHEAP_STEPS_PER_STEP * budget;
         let cyclotomic = cyclotomy::construct(self, rows, budget);
         let fewest = cyclotomic.as_ref().map_or(rows, Vec::len);
         hash_family::construct(self, fewest, budget).or(cyclotomic)
@@ -77,46 +89,61 @@ impl Uniform {
                 .checked_pow(strength as u32)
                 .is_some_and(|size| size.saturating_mul(times) - times + 1 < rows)
         };
-        let order_with = |has_room: &dyn Fn(usize) -> bool| {
-            std::iter::successors(Some(order_from(values.max(2))), |&order| {
-                Some(order_from(order + 1))
-            })
-            .find(|&order| has_room(order))
-        };
         if values < 2 {
             return None;
-        } else if (values, strength) == (2, 2) {
-            return (binary_pair_rows(factors) < rows).then(|| algebra::kleitman_spencer(factors));
-        } else if factors <= strength + 1 {
-            return fits(values, 1).then(|| algebra::zero_sum(values, strength));
         }
-        let plain = order_with(&|order| algebra::orthogonal_width(order, strength) >= factors)
-            .filter(|&order| fits(order, 1));
-        let register = order_with(&|order| order * order + order + 1 >= factors)
-            .filter(|&order| strength == 3 && fits(order, 2));
-        match (plain, register) {
-            (_, Some(order)) if plain.is_none_or(|plain| 2 * order.pow(3) <= plain.pow(3)) => {
-                Some(algebra::shift_register(&Field::new(order), factors))
+        if values == 2 && strength == 2 {
+            if binary_pair_rows(factors) >= rows {
+                return None;
             }
-            _ => plain.map(|order| algebra::orthogonal(&Field::new(order), strength, factors)),
+            return Some(algebra::kleitman_spencer(factors));
         }
+        if factors <= strength + 1 {
+            if !fits(values, 1) {
+                return None;
+            }
+            return Some(algebra::zero_sum(values, strength));
+        }
+        let plain =
+            self.least_order(&|order| algebra::orthogonal_width(order, strength) >= factors);
+        let register = self.least_order(&|order| order * order + order + 1 >= factors);
+        let plain_fits = fits(plain, 1);
+        let register_fits = strength == 3 && fits(register, 2);
+        if register_fits && (!plain_fits || 2 * register.pow(3) <= plain.pow(3)) {
+            Some(algebra::shift_register(&Field::new(register), factors))
+        } else if plain_fits {
+            Some(algebra::orthogonal(&Field::new(plain), strength, factors))
+        } else {
+            None
+        }
+    }
+
+    /// The order of the smallest field that has enough values and passes `has_room`.
+    fn least_order(self, has_room: &dyn Fn(usize) -> bool) -> usize {
+        let mut order = order_from(self.values);
+        while !has_room(order) {
+            order = order_from(order + 1);
+        }
+        order
     }
 
     fn by_product(self, rows: usize, budget: u64) -> Option<Vec<Row>> {
         let order = order_from(self.values);
-        let left = rows
-            .checked_sub(order * order - order)
-            .filter(|&left| left > self.values * self.values && self.factors > order + 1)?;
+        let left = rows.checked_sub(order * order - order)?;
+        if left <= self.values * self.values || self.factors <= order + 1 {
+            return None;
+        }
         let base =
             Uniform { factors: self.factors.div_ceil(order), ..self }.construct(left, budget)?;
         Some(algebra::product(&base, &Field::new(order), self.factors))
     }
 
     fn by_starter(self, mut rows: usize, budget: u64) -> Option<Vec<Row>> {
+        if self.values > MAX_STARTER_VALUES {
+            return None;
+        }
         let mut best = None;
-        for fixed in
-            (1..=3).filter(|&fixed| self.values > 2 * fixed && self.values <= MAX_STARTER_VALUES)
-        {
+        for fixed in (1..=MAX_FIXED_VALUES).filter(|&fixed| self.values > 2 * fixed) {
             let group = self.values - fixed;
             let longest =
                 (rows.saturating_sub(fixed * fixed + 1) / group).min(self.factors + self.values);
@@ -124,34 +151,37 @@ impl Uniform {
             let mut left = budget;
             for length in (self.factors..=longest).rev() {
                 let starter = Starter { length, fixed, group };
-                let Some(mut found) = starter
-                    .has_room()
-                    .then(|| starter.search(&mut left, &mut Rng::new(0)))
-                    .flatten()
-                else {
+                if !starter.has_room() {
                     break;
-                };
-                let corner = Uniform { values: fixed, ..self };
-                let corner = if fixed == 1 {
-                    Some(vec![vec![0; self.factors]])
-                } else {
-                    corner.construct(rows - found.len(), budget)
-                };
-                if let Some(corner) = corner {
+                }
+                let Some(mut found) = starter.search(&mut left, &mut Rng::new(0)) else { break };
+                if let Some(corner) = self.corner(fixed, rows - found.len(), budget) {
                     found.extend(corner);
-                    (rows, best) = (found.len(), Some(found));
+                    rows = found.len();
+                    best = Some(found);
                 }
             }
         }
         best
     }
 
-    fn by_orbits(self, rows: usize, budget: u64) -> Option<Vec<Row>> {
-        let (values, cycle) = (self.values, 2 * self.values - 1);
+    /// The array on the `fixed` values that completes the rows of a starter.
+    fn corner(self, fixed: usize, rows: usize, budget: u64) -> Option<Vec<Row>> {
+        if fixed == 1 {
+            return Some(vec![vec![0; self.factors]]);
+        }
+        Uniform { values: fixed, ..self }.construct(rows, budget)
+    }
+
+    fn by_orbits(self, rows: usize, mut budget: u64) -> Option<Vec<Row>> {
+        let values = self.values;
+        let cycle = 2 * self.values - 1;
         // The bases that fit grow quickly with the rows, and only the tightest shape is worth a search.
         let shape =
             Orbits { values, cycle, rows: values * cycle, bases: self.factors.div_ceil(cycle) };
-        (values <= 4 && shape.rows < rows && shape.bases <= 4)
-            .then(|| shape.search(&mut { budget }, &mut Rng::new(0)))?
+        if values > MAX_ORBIT_VALUES || shape.rows >= rows || shape.bases > MAX_ORBIT_BASES {
+            return None;
+        }
+        shape.search(&mut budget, &mut Rng::new(0))
     }
 }

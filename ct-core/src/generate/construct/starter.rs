@@ -9,6 +9,21 @@ use crate::{Row, ValueId};
 /// The most placements of the fixed values that are drawn before the best is taken.
 const PLACEMENTS: u64 = 20_000;
 
+/// What drawing and rating a placement is charged, for each place.
+const WORK_PER_PLACE: u64 = 10;
+
+/// Placements get one part in this many of the budget, which leaves most of it to the tabu search.
+const PLACEMENT_SHARE: u64 = 32;
+
+/// With no more starters than this to expect, there is likely none, and no search is made.
+const MIN_ODDS: f64 = 0.3;
+
+/// A place may not take its old value back for this many steps, so that a move is not just undone.
+const MIN_TENURE: usize = 3;
+
+/// Fewer than this many steps are added to that at random, so that moves do not go in a circle.
+const TENURE_SPREAD: usize = 8;
+
 /// The shape of a starter.
 #[derive(Clone, Copy)]
 pub(super) struct Starter {
@@ -38,8 +53,11 @@ impl Starter {
     /// The `length * group` rows, if a starter is found before `budget` is spent.
     pub(super) fn search(self, budget: &mut u64, rng: &mut Rng) -> Option<Vec<Row>> {
         let (placement, odds) = self.place(budget, rng)?;
-        // With far less than one solution to expect, there is likely none.
-        let starter = (odds > 0.3).then(|| Tabu::new(self, &placement, rng).run(budget, rng))??;
+        let is_promising = odds > MIN_ODDS;
+        if !is_promising {
+            return None;
+        }
+        let starter = Tabu::new(self, &placement, rng).run(budget, rng)?;
         let cell = |at: usize, shift: usize| {
             placement[at].unwrap_or(self.fixed + (starter[at] + shift) % self.group) as ValueId
         };
@@ -53,49 +71,74 @@ impl Starter {
 
     /// A good placement, and how many starters are to be expected with it.
     fn place(self, budget: &mut u64, rng: &mut Rng) -> Option<(Placement, f64)> {
-        // The chance that so many random differences show all of them.
+        let chances = self.chances_of_all_differences();
+        let starters =
+            (1..self.length - self.fixed_places()).fold(1.0, |count, _| count * self.group as f64);
+        let cost = WORK_PER_PLACE * self.length as u64;
+        let tries =
+            if self.fixed == 1 { 1 } else { (*budget / PLACEMENT_SHARE / cost).min(PLACEMENTS) };
+        *budget -= (tries * cost).min(*budget);
+
+        let mut best: Option<(Placement, f64)> = None;
+        for _ in 0..tries {
+            let order = rng.permutation(self.length);
+            let places = &order[..self.fixed_places()];
+            let mut placement = vec![None; self.length];
+            for (at, &place) in places.iter().enumerate() {
+                placement[place] = Some(at % self.fixed);
+            }
+            let Some(odds) = self.odds(&placement, places, starters, &chances) else { continue };
+            if best.as_ref().is_none_or(|(_, best_odds)| odds.total_cmp(best_odds).is_ge()) {
+                best = Some((placement, odds));
+            }
+        }
+        best
+    }
+
+    /// For each number of random differences, the chance that they show all those of the group.
+    fn chances_of_all_differences(self) -> Vec<f64> {
+        // For each count, the chance that the draws so far show just so many different ones.
         let mut seen = vec![0.0; self.group + 1];
         seen[0] = 1.0;
-        let next = |_| {
-            let all = seen[self.group];
+        let mut chances = Vec::new();
+        for _ in 0..=self.length {
+            chances.push(seen[self.group]);
             for count in (1..=self.group).rev() {
-                seen[count] = (seen[count] * count as f64
-                    + seen[count - 1] * (self.group - count + 1) as f64)
-                    / self.group as f64;
+                let repeated = seen[count] * count as f64;
+                let fresh = seen[count - 1] * (self.group - count + 1) as f64;
+                seen[count] = (repeated + fresh) / self.group as f64;
             }
             seen[0] = 0.0;
-            all
+        }
+        chances
+    }
+
+    /// How many of all `starters` are expected to work with the fixed values at `places`. There is no
+    /// answer if a fixed value meets no cycling one at some distance.
+    fn odds(
+        self,
+        placement: &Placement,
+        places: &[usize],
+        starters: f64,
+        chances: &[f64],
+    ) -> Option<f64> {
+        let cycles = |place: usize, step: usize| placement[(place + step) % self.length].is_none();
+        let meets = |value: usize, step| {
+            places.iter().skip(value).step_by(self.fixed).any(|&place| cycles(place, step))
         };
-        let chance: Vec<f64> = (0..=self.length).map(next).collect();
-        let rows =
-            (1..self.length - self.fixed_places()).fold(1.0, |rows, _| rows * self.group as f64);
-        let draw = |_| {
-            let (order, mut placement) = (rng.permutation(self.length), vec![None; self.length]);
-            let places = &order[..self.fixed_places()];
-            places
-                .iter()
-                .enumerate()
-                .for_each(|(at, &place)| placement[place] = Some(at % self.fixed));
-            let mut odds = rows;
-            for distance in 1..=self.length / 2 {
-                let cycles =
-                    |place: usize, step: usize| placement[(place + step) % self.length].is_none();
-                let meets = |value: usize, step| {
-                    places.iter().skip(value).step_by(self.fixed).any(|&place| cycles(place, step))
-                };
-                let lost =
-                    places.len() + places.iter().filter(|&&place| cycles(place, distance)).count();
-                let is_met = (0..self.fixed)
-                    .all(|value| meets(value, distance) && meets(value, self.length - distance));
-                odds *=
-                    if is_met { chance[self.length.saturating_sub(lost)] } else { return None };
+        let mut odds = starters;
+        for distance in 1..=self.length / 2 {
+            let is_met = (0..self.fixed)
+                .all(|value| meets(value, distance) && meets(value, self.length - distance));
+            if !is_met {
+                return None;
             }
-            Some((placement, odds))
-        };
-        let cost = 10 * self.length as u64;
-        let tries = if self.fixed == 1 { 1 } else { (*budget / 32 / cost).min(PLACEMENTS) };
-        *budget -= (tries * cost).min(*budget);
-        (0..tries).filter_map(draw).max_by(|a, b| a.1.total_cmp(&b.1))
+            // A pair with a fixed value shows no difference.
+            let lost =
+                places.len() + places.iter().filter(|&&place| cycles(place, distance)).count();
+            odds *= chances[self.length.saturating_sub(lost)];
+        }
+        Some(odds)
     }
 }
 
@@ -114,65 +157,57 @@ impl Tabu {
     fn new(shape: Starter, placement: &Placement, rng: &mut Rng) -> Self {
         let places: Box<[usize]> =
             (0..shape.length).filter(|&at| placement[at].is_none()).collect();
-        let values = (0..shape.length).map(|_| rng.below(shape.group)).collect();
-        let (counts, missing) =
-            (vec![0; shape.length * shape.group].into(), ((shape.length - 1) * shape.group) as i32);
+        let mut values: Box<[usize]> = vec![0; shape.length].into();
+        for value in &mut values {
+            *value = rng.below(shape.group);
+        }
+        let counts = vec![0; shape.length * shape.group].into();
+        let missing = ((shape.length - 1) * shape.group) as i32;
         let mut tabu = Tabu { shape, places, values, counts, missing };
-        (0..tabu.places.len()).for_each(|at| tabu.count(tabu.places[at], at, 1));
+        for at in 0..tabu.places.len() {
+            tabu.count(tabu.places[at], at, 1);
+        }
         tabu
     }
 
     /// Adds or takes away the pairs of `place` with the first `others` places.
     fn count(&mut self, place: usize, others: usize, change: i32) {
-        let (length, group, mut at) = (self.shape.length, self.shape.group, 0);
+        let length = self.shape.length;
+        let group = self.shape.group;
+        let mut at = 0;
         while at < others {
             let other = self.places[at];
             at += 1;
             if other != place {
                 let distance = if other > place { other - place } else { other + length - place };
-                let (from, to) = (self.values[place], self.values[other]);
-                let (difference, back) = if to == from {
-                    (0, 0)
-                } else if to > from {
-                    (to - from, from + group - to)
-                } else {
-                    (to + group - from, from - to)
-                };
-                let (forth, back) =
-                    (distance * group + difference, (length - distance) * group + back);
+                let from = self.values[place];
+                let to = self.values[other];
+                let difference = if to >= from { to - from } else { to + group - from };
+                let opposite = if difference == 0 { 0 } else { group - difference };
+                let forth = distance * group + difference;
+                let back = (length - distance) * group + opposite;
                 self.missing -= (self.counts[forth] == 0) as i32;
                 self.counts[forth] += change;
-                self.missing += (self.counts[forth] == 0) as i32 - (self.counts[back] == 0) as i32;
+                self.missing += (self.counts[forth] == 0) as i32;
+                self.missing -= (self.counts[back] == 0) as i32;
                 self.counts[back] += change;
                 self.missing += (self.counts[back] == 0) as i32;
             }
         }
     }
 
+    /// The values of a starter, if one is found before `budget` is spent.
     fn run(mut self, budget: &mut u64, rng: &mut Rng) -> Option<Box<[usize]>> {
-        let (places, group) = (self.places.len(), self.shape.group);
-        let (mut tabu_until, mut step) = (vec![0; self.shape.length * group], 0);
+        let places = self.places.len();
+        let group = self.shape.group;
+        let mut tabu_until = vec![0; self.shape.length * group];
+        let mut step = 0;
         while self.missing > 0 {
             *budget = budget.checked_sub((places * places * group) as u64)?;
             step += 1;
-            let (mut best, mut ties) = ((i32::MAX, self.places[0], 0), 0);
-            for at in 0..places {
-                let (place, old) = (self.places[at], self.values[self.places[at]]);
-                self.count(place, places, -1);
-                for value in 0..group {
-                    if value == old || tabu_until[place * group + value] > step {
-                        continue;
-                    }
-                    let missing = self.missing - self.gain(place, value);
-                    ties = if missing < best.0 { 1 } else { ties + usize::from(missing == best.0) };
-                    if missing < best.0 || (missing == best.0 && rng.below(ties) == 0) {
-                        best = (missing, place, value);
-                    }
-                }
-                self.count(place, places, 1);
-            }
-            let (_, place, value) = best;
-            tabu_until[place * group + self.values[place]] = step + 3 + rng.below(8);
+            let (place, value) = self.best_move(&tabu_until, step, rng);
+            tabu_until[place * group + self.values[place]] =
+                step + MIN_TENURE + rng.below(TENURE_SPREAD);
             self.count(place, places, -1);
             self.values[place] = value;
             self.count(place, places, 1);
@@ -180,17 +215,52 @@ impl Tabu {
         Some(self.values)
     }
 
+    /// The place and new value, not tabu, that leave the fewest pairs missing. Of equals, a random one.
+    fn best_move(&mut self, tabu_until: &[usize], step: usize, rng: &mut Rng) -> (usize, usize) {
+        let places = self.places.len();
+        let group = self.shape.group;
+        let mut best = (self.places[0], 0);
+        let mut fewest = i32::MAX;
+        let mut ties = 0;
+        for at in 0..places {
+            let place = self.places[at];
+            let old = self.values[place];
+            self.count(place, places, -1);
+            for value in 0..group {
+                if value == old || tabu_until[place * group + value] > step {
+                    continue;
+                }
+                let missing = self.missing - self.gain(place, value);
+                if missing < fewest {
+                    fewest = missing;
+                    ties = 1;
+                    best = (place, value);
+                } else if missing == fewest {
+                    ties += 1;
+                    if rng.below(ties) == 0 {
+                        best = (place, value);
+                    }
+                }
+            }
+            self.count(place, places, 1);
+        }
+        best
+    }
+
     /// About how many missing pairs `value` would show at `place`, whose own have been taken away.
     fn gain(&self, place: usize, value: usize) -> i32 {
-        let (length, group, mut gain, mut others) =
-            (self.shape.length, self.shape.group, 0, &*self.places);
+        let length = self.shape.length;
+        let group = self.shape.group;
+        let mut gain = 0;
+        let mut others = &*self.places;
         while let [other, rest @ ..] = others {
-            let (distance, to) = (
-                if *other >= place { *other - place } else { *other + length - place },
-                self.values[*other],
-            );
+            let distance = if *other >= place { *other - place } else { *other + length - place };
+            let to = self.values[*other];
             let difference = if to >= value { to - value } else { to + group - value };
-            gain += 2 * (distance != 0 && self.counts[distance * group + difference] == 0) as i32;
+            if distance != 0 && self.counts[distance * group + difference] == 0 {
+                // The pair counts once in each direction.
+                gain += 2;
+            }
             others = rest;
         }
         gain
