@@ -35,11 +35,7 @@ impl Walk<'_> {
     fn visit(&mut self, place: usize, from: usize, product: usize, numbers: &[u32]) {
         let layer = self.layer;
         if place == layer.strength {
-            let mut distinct: Vec<u32> =
-                numbers.iter().copied().filter(|&n| !self.waived.has(n as usize)).collect();
-            distinct.order();
-            distinct.dedup();
-            self.best = self.best.max(distinct.len());
+            self.best = self.best.max(self.count_wanted(numbers));
             return;
         }
         let levels = |position: usize| self.solver.levels()[layer.factors[position]];
@@ -47,10 +43,9 @@ impl Walk<'_> {
             let at_most = (position..position + layer.strength - place)
                 .map(levels)
                 .fold(product, usize::saturating_mul);
-            if at_most <= self.best
-                || self.best == self.rows.len()
-                || (self.work > MAX_WORK && self.best > 0)
-            {
+            let cannot_improve = at_most <= self.best || self.best == self.rows.len();
+            let has_done_enough = self.work > MAX_WORK && self.best > 0;
+            if cannot_improve || has_done_enough {
                 return;
             }
             self.work += self.rows.len();
@@ -63,5 +58,14 @@ impl Walk<'_> {
                 .collect();
             self.visit(place + 1, position + 1, product * levels(position), &longer);
         }
+    }
+
+    /// How many different tuples `numbers` has that are not waived.
+    fn count_wanted(&self, numbers: &[u32]) -> usize {
+        let mut distinct: Vec<u32> =
+            numbers.iter().copied().filter(|&n| !self.waived.has(n as usize)).collect();
+        distinct.order();
+        distinct.dedup();
+        distinct.len()
     }
 }

@@ -55,14 +55,6 @@ pub(super) struct Open {
 impl<'a> Counts<'a> {
     /// A tuple that `rows` lack is taken to be impossible.
     pub(super) fn new(layers: &'a [Layer], waived: &[Bits], rows: &[Row], width: usize) -> Self {
-        let mut places = vec![Vec::new(); width];
-        for (id, layer) in layers.iter().enumerate() {
-            layer
-                .factors
-                .iter()
-                .enumerate()
-                .for_each(|(position, &factor)| places[factor].push((id, position)));
-        }
         let stride = layers.iter().map(|layer| layer.strength).max().unwrap_or(1);
         let mut counts = Counts {
             layers,
@@ -74,7 +66,7 @@ impl<'a> Counts<'a> {
                 .iter()
                 .map(|layer| subsets(layer.factors.len() - 1, layer.strength - 1))
                 .collect(),
-            places: places.into(),
+            places: places_of_factors(layers, width),
             losses: vec![0; rows.len() * width].into(),
             width,
             uncovered: Uncovered { tuples: Vec::new(), choices: Vec::new(), stride },
@@ -84,13 +76,16 @@ impl<'a> Counts<'a> {
         };
         for ((layer, entries), waived) in layers.iter().zip(&mut counts.entries).zip(waived) {
             for (id, row) in rows.iter().enumerate() {
-                let (stamp, mut numbers) = (stamp(id), layer.tuples(row, &mut counts.scratch));
+                let stamp = stamp(id);
+                let mut numbers = layer.tuples(row, &mut counts.scratch);
                 while let [number, rest @ ..] = numbers {
                     entries[*number as usize] = entries[*number as usize].wrapping_add(stamp);
                     numbers = rest;
                 }
             }
-            waived.iter().for_each(|number| entries[number] += UNWANTED);
+            for number in waived.iter() {
+                entries[number] += UNWANTED;
+            }
             let tuple = &mut vec![Choice { factor: 0, value: 0 }; layer.strength];
             let mut number = 0;
             while number < layer.size {
@@ -114,9 +109,11 @@ impl<'a> Counts<'a> {
 
     /// The losses of all cells of `row`, added up.
     pub(super) fn row_loss(&self, row: usize) -> i64 {
-        let (mut sum, mut losses) = (0, &self.losses[row * self.width..][..self.width]);
+        let mut sum = 0;
+        let mut losses = &self.losses[row * self.width..][..self.width];
         while let [loss, rest @ ..] = losses {
-            (sum, losses) = (sum + *loss, rest);
+            sum += *loss;
+            losses = rest;
         }
         sum
     }
@@ -134,7 +131,8 @@ impl<'a> Counts<'a> {
     pub(super) fn remove_row(&mut self, id: usize, row: &[ValueId]) {
         for (at, layer) in self.layers.iter().enumerate() {
             let tuple = &mut vec![Choice { factor: 0, value: 0 }; layer.strength];
-            let (entries, stamp) = (&mut *self.entries[at], stamp(id));
+            let entries = &mut *self.entries[at];
+            let stamp = stamp(id);
             let mut numbers = layer.tuples(row, &mut self.scratch);
             self.work += numbers.len() as u64;
             while let [number, rest @ ..] = numbers {
@@ -160,23 +158,30 @@ impl<'a> Counts<'a> {
 
     /// Adds or takes away the tuples of one cell.
     fn shift(&mut self, id: usize, row: &[ValueId], factor: FactorId, adding: bool) {
-        let (stamp, sign) = (stamp(id), if adding { 1 } else { -1 });
+        let stamp = stamp(id);
+        let sign = if adding { 1 } else { -1 };
         let mut places = self.places[factor].as_slice();
         while let [(at, position), other_places @ ..] = places {
-            let (at, position) = (*at, *position);
+            let at = *at;
+            let position = *position;
             let layer = &self.layers[at];
             let numbers = layer.through(row, position, &mut self.scratch);
-            let (companions, size, count) =
-                (&*self.companions[at], layer.strength - 1, numbers.len());
+            let companions = &*self.companions[at];
+            let size = layer.strength - 1;
+            let count = numbers.len();
             self.work += count as u64;
             // The table is far larger than the caches. A first pass without branches lets its reads overlap.
-            let (entries, rare) = (&mut *self.entries[at], &mut *self.rare);
-            let (change, undone) = if adding { (stamp, 0) } else { (stamp.wrapping_neg(), 1) };
-            let (mut next, mut found) = (0, 0);
+            let entries = &mut *self.entries[at];
+            let rare = &mut *self.rare;
+            let change = if adding { stamp } else { stamp.wrapping_neg() };
+            let own_count = if adding { 0 } else { 1 };
+            let mut next = 0;
+            let mut found = 0;
             while next < count {
                 let entry = &mut entries[numbers[next] as usize];
+                // Always written, but kept only if at most one other row has the tuple.
                 rare[found] = next as u32;
-                found += ((*entry & COUNT) - undone < 2) as usize;
+                found += ((*entry & COUNT) - own_count < 2) as usize;
                 *entry = entry.wrapping_add(change);
                 next += 1;
             }
@@ -188,23 +193,31 @@ impl<'a> Counts<'a> {
                 // The entry as it is without this row.
                 let without = if adding { entry.wrapping_sub(stamp) } else { *entry };
                 let weight = (without >> WEIGHT_SHIFT & MAX_WEIGHT) as i64;
-                let (owner, change) = if without & COUNT == 1 {
-                    ((without >> ROW_SHIFT) as usize, -sign * weight)
+                let owner;
+                let loss_change;
+                if without & COUNT == 1 {
+                    // One other row has the tuple, and stops or starts being alone with it.
+                    owner = (without >> ROW_SHIFT) as usize;
+                    loss_change = -sign * weight;
                 } else {
+                    // No other row has it, so this row covers or uncovers it.
+                    owner = id;
+                    loss_change = sign * weight;
                     if adding {
                         *entry = (without & COUNT_AND_WEIGHT) + stamp;
                         self.uncovered.remove((without >> ROW_SHIFT) as usize, &mut self.entries);
                     } else {
                         self.uncovered.insert(at, layer, number, entry);
                     }
-                    (id, sign * weight)
-                };
-                let (cells, mut member) = (owner * self.width, next * size);
-                self.losses[cells + factor] += change;
+                }
+                let cells = owner * self.width;
+                let mut member = next * size;
+                self.losses[cells + factor] += loss_change;
                 while member < (next + 1) * size {
-                    let other = companions[member] as usize;
-                    self.losses[cells + layer.factors[other + (other >= position) as usize]] +=
-                        change;
+                    // Companions are numbered as if this cell's position were not there.
+                    let companion = companions[member] as usize;
+                    let other = companion + (companion >= position) as usize;
+                    self.losses[cells + layer.factors[other]] += loss_change;
                     member += 1;
                 }
             }
@@ -241,6 +254,17 @@ impl Uncovered {
             *entry = entry.wrapping_sub(((last - position) as u64) << ROW_SHIFT);
         }
     }
+}
+
+/// For each factor, the layers that have it and its position there.
+fn places_of_factors(layers: &[Layer], width: usize) -> Box<[Vec<(usize, usize)>]> {
+    let mut places = vec![Vec::new(); width];
+    for (id, layer) in layers.iter().enumerate() {
+        for (position, &factor) in layer.factors.iter().enumerate() {
+            places[factor].push((id, position));
+        }
+    }
+    places.into()
 }
 
 /// What the row with this number adds to the entry of each of its tuples.

@@ -24,14 +24,19 @@ pub(crate) fn dense_row(
     let index = Index::new(tuples, solver.levels());
     let tries =
         (CHOICES_PER_ROW / tuples.choices.len().max(1)).clamp(1, MAX_TRIES).min(tuples.len());
-    let mut attempt = || index.row(tuples.get(rng.below(tuples.len())), solver, preferred, rng);
-    let covered = |row: &Row| tuples.iter().filter(|tuple| agrees(tuple, row)).count();
-    let first = attempt();
+    let first = index.row(tuples.get(rng.below(tuples.len())), solver, preferred, rng);
     if tries == 1 {
         return first;
     }
-    let rows = (1..tries).map(|_| attempt()).chain([first]);
-    rows.max_by_key(covered).expect("there is a first try")
+    let mut rows = Vec::with_capacity(tries);
+    for _ in 1..tries {
+        let seed = tuples.get(rng.below(tuples.len()));
+        rows.push(index.row(seed, solver, preferred, rng));
+    }
+    // The last of equals is taken, so the first try wins a tie.
+    rows.push(first);
+    let covered = |row: &Row| tuples.iter().filter(|tuple| agrees(tuple, row)).count();
+    rows.into_iter().max_by_key(covered).expect("there is a first try")
 }
 
 /// Like [`dense_row`], but the row has `fixed`, which the valid row `preferred` has too.
@@ -57,21 +62,27 @@ struct Index {
 
 impl Index {
     fn new(tuples: &TupleList, levels: &[usize]) -> Self {
-        let (choices, tuple_ends) = (tuples.choices.as_slice(), tuples.ends.as_slice());
+        let choices = tuples.choices.as_slice();
+        let tuple_ends = tuples.ends.as_slice();
         let mut index = Index {
             ends: vec![0; levels.len() + 1],
             entries: vec![(0, 0); choices.len()],
             chances: vec![1.0; tuples.len()],
         };
-        let (ends, entries, chances) =
-            (&mut index.ends[..], &mut index.entries[..], &mut index.chances[..]);
+        let ends = &mut index.ends[..];
+        let entries = &mut index.entries[..];
+        let chances = &mut index.chances[..];
         let mut at = 0;
         while at < choices.len() {
             ends[choices[at].factor + 1] += 1;
             at += 1;
         }
-        (1..ends.len()).for_each(|factor| ends[factor] += ends[factor - 1]);
-        let (mut at, mut tuple) = (0, 0);
+        // Each factor's mark starts where its entries do, and moves to their end as they are filled in.
+        for factor in 1..ends.len() {
+            ends[factor] += ends[factor - 1];
+        }
+        let mut at = 0;
+        let mut tuple = 0;
         while at < choices.len() {
             while at == tuple_ends[tuple] {
                 tuple += 1;
@@ -85,6 +96,7 @@ impl Index {
         index
     }
 
+    /// A valid row with `seed`, whose other cells are decided one by one in a random order.
     fn row(
         &self,
         seed: &[Choice],
@@ -95,33 +107,44 @@ impl Index {
         // The seed is possible, so only a spent budget leaves it without a row.
         let mut row = solver.nearest(preferred, seed).unwrap_or_else(|| solver.witness());
         let mut decided = vec![false; row.len()];
-        seed.iter().for_each(|choice| decided[choice.factor] = true);
-        let (mut chances, mut scores) = (self.chances.clone(), Vec::new());
+        for choice in seed {
+            decided[choice.factor] = true;
+        }
+        let mut chances = self.chances.clone();
+        let mut scores = Vec::new();
         let others: Vec<usize> =
             rng.permutation(row.len()).into_iter().filter(|&factor| !decided[factor]).collect();
         for factor in seed.iter().map(|choice| choice.factor).chain(others) {
             let levels = solver.levels()[factor];
-            let entries = &self.entries
-                [if factor == 0 { 0 } else { self.ends[factor - 1] }..self.ends[factor]];
+            let start = if factor == 0 { 0 } else { self.ends[factor - 1] };
+            let entries = &self.entries[start..self.ends[factor]];
             scores.clear();
             scores.resize(levels, 0.0f32);
-            let (chances, scores) = (chances.as_mut_slice(), scores.as_mut_slice());
+            let chances = chances.as_mut_slice();
+            let scores = scores.as_mut_slice();
             let mut rest = entries;
             while let [(tuple, value), tail @ ..] = rest {
                 scores[*value as usize] += chances[*tuple as usize];
                 rest = tail;
             }
             while !decided[factor] {
-                let best = (0..levels).fold(row[factor] as usize, |best, v| {
-                    if scores[v] > scores[best] { v } else { best }
-                });
-                if std::mem::take(&mut scores[best]) == 0.0 {
+                let mut best = row[factor] as usize;
+                for value in 0..levels {
+                    if scores[value] > scores[best] {
+                        best = value;
+                    }
+                }
+                if scores[best] == 0.0 {
                     break;
                 }
-                decided[factor] =
-                    solver.impose(&mut row, &[Choice { factor, value: best as ValueId }], &decided);
+                // If the constraints refuse this value, the next best gets its turn.
+                scores[best] = 0.0;
+                let choice = Choice { factor, value: best as ValueId };
+                decided[factor] = solver.impose(&mut row, &[choice], &decided);
             }
-            let (chosen, mut rest) = (row[factor], entries);
+            // Tuples with the chosen value are now likelier, and the others are out of reach.
+            let chosen = row[factor];
+            let mut rest = entries;
             while let [(tuple, value), tail @ ..] = rest {
                 chances[*tuple as usize] *= if *value == chosen { levels as f32 } else { 0.0 };
                 rest = tail;

@@ -3,6 +3,9 @@
 use crate::Choice;
 use crate::tuples::FREE;
 
+/// Room is made for this many times the blocks needed, so that adding rows seldom moves the table.
+const GROWTH: usize = 2;
+
 /// For each choice, the set of rows that have it. [`FREE`] counts as a value.
 pub(super) struct Incidence {
     /// Where each factor's sets start within a block. Its first set is that of `FREE`.
@@ -15,11 +18,12 @@ pub(super) struct Incidence {
 impl Incidence {
     pub(super) fn new(levels: &[usize]) -> Self {
         let mut width = 0;
-        let starts = levels.iter().map(|count| {
+        let mut starts = Vec::with_capacity(levels.len());
+        for count in levels {
+            starts.push(width);
             width += count + 1;
-            width - count - 1
-        });
-        Self { starts: starts.collect(), width, words: Box::default() }
+        }
+        Self { starts: starts.into(), width, words: Box::default() }
     }
 
     #[inline(always)]
@@ -39,7 +43,7 @@ impl Incidence {
         let at = self.at(row >> 6, choice);
         if at >= self.words.len() {
             let mut words = std::mem::take(&mut self.words).into_vec();
-            words.resize(2 * ((row >> 6) + 1) * self.width, 0);
+            words.resize(GROWTH * ((row >> 6) + 1) * self.width, 0);
             self.words = words.into();
         }
         self.words[at] ^= 1 << (row & 63);

@@ -14,21 +14,19 @@ pub(super) fn grow(part: &mut Part, included: &[Schema], rng: &mut Rng) -> Vec<R
     for schema in included {
         array.add_row(schema.choices());
     }
+    // For each layer, how many of its factors have been added.
     let mut positions = vec![0; layers.len()];
     for (placed, &factor) in order.iter().enumerate() {
         let mut fronts = Vec::new();
         for ((layer, waived), position) in layers.iter().zip(&*waived).zip(&mut positions) {
-            if layer.factors.get(*position) == Some(&factor) {
-                if *position + 1 >= layer.strength {
-                    fronts.push(Front::new(
-                        layer,
-                        waived,
-                        *position,
-                        array.solver.levels()[factor],
-                    ));
-                }
-                *position += 1;
+            if layer.factors.get(*position) != Some(&factor) {
+                continue;
             }
+            if *position + 1 >= layer.strength {
+                let levels = array.solver.levels()[factor];
+                fronts.push(Front::new(layer, waived, *position, levels));
+            }
+            *position += 1;
         }
         array.grow_along(factor, &mut fronts, rng);
         fronts.order_by_key(|front| std::cmp::Reverse(front.layer.strength));
@@ -52,15 +50,18 @@ struct Front<'a> {
 
 impl<'a> Front<'a> {
     fn new(layer: &'a Layer, waived: &Bits, position: usize, levels: usize) -> Self {
-        let (stems, words) = (layer.block(position, 0).len(), levels.div_ceil(64));
+        let stems = layer.block(position, 0).len();
+        let words = levels.div_ceil(64);
         let mut all = Bits::new(levels);
-        (0..levels).for_each(|value| all.insert(value));
+        for value in 0..levels {
+            all.insert(value);
+        }
         let mut wanted: Box<[u64]> = all.words.repeat(stems).into();
         let mut remaining = stems * levels;
         for value in 0..levels {
             let block = layer.block(position, value as ValueId);
-            if waived.words[block.start / 64..block.end.div_ceil(64)].iter().any(|&word| word != 0)
-            {
+            let waived_words = &waived.words[block.start / 64..block.end.div_ceil(64)];
+            if waived_words.iter().any(|&word| word != 0) {
                 for (stem, _) in block.enumerate().filter(|&(_, number)| waived.has(number)) {
                     wanted[stem * words + value / 64] ^= 1 << (value % 64);
                     remaining -= 1;
@@ -75,7 +76,8 @@ impl<'a> Front<'a> {
         let mut stems = self.layer.stems(row, self.position, &mut self.scratch);
         open.clear();
         while let [stem, rest @ ..] = stems {
-            let (mut word, mut any) = (0, 0);
+            let mut word = 0;
+            let mut any = 0;
             while word < self.words {
                 let mut values = self.wanted[*stem as usize * self.words + word];
                 any |= values;
@@ -92,8 +94,10 @@ impl<'a> Front<'a> {
         }
     }
 
+    /// Records that each of `stems` has met `value`.
     fn cover(&mut self, mut stems: &[u32], value: ValueId) {
-        let (word, bit) = (value as usize / 64, value % 64);
+        let word = value as usize / 64;
+        let bit = value % 64;
         while let [stem, rest @ ..] = stems {
             let values = &mut self.wanted[*stem as usize * self.words + word];
             self.remaining -= (*values >> bit & 1) as usize;
@@ -118,10 +122,13 @@ struct Array<'a> {
 
 impl Array<'_> {
     fn add_row(&mut self, choices: &[Choice]) {
-        let (id, width) = (self.rows.len(), self.solver.levels().len());
+        let id = self.rows.len();
+        let width = self.solver.levels().len();
         let witness = self.solver.witness();
         self.rows.push(Draft { cells: vec![FREE; width], is_set: vec![false; width], witness });
-        (0..width).for_each(|factor| self.incidence.toggle(id, Choice { factor, value: FREE }));
+        for factor in 0..width {
+            self.incidence.toggle(id, Choice { factor, value: FREE });
+        }
         let placed = self.set(id, choices);
         debug_assert!(placed, "only possible tuples start a row");
     }
@@ -133,7 +140,8 @@ impl Array<'_> {
             return false;
         }
         for &choice in choices {
-            if !std::mem::replace(&mut row.is_set[choice.factor], true) {
+            if !row.is_set[choice.factor] {
+                row.is_set[choice.factor] = true;
                 row.cells[choice.factor] = choice.value;
                 self.incidence.toggle(id, Choice { value: FREE, ..choice });
                 self.incidence.toggle(id, choice);
@@ -145,14 +153,11 @@ impl Array<'_> {
     /// Gives each row the value of `factor` that covers most, or none if none covers anything.
     fn grow_along(&mut self, factor: FactorId, fronts: &mut [Front], rng: &mut Rng) {
         let levels = self.solver.levels()[factor];
-        let (mut gains, mut uses) = (vec![0; levels], vec![0u32; levels]);
+        let mut gains = vec![0; levels];
+        let mut uses = vec![0u32; levels];
         let mut open = vec![Vec::new(); fronts.len()];
         let first = rng.below(levels);
-        let closure = |value: usize| {
-            let choice = [Choice { factor, value: value as ValueId }];
-            self.solver.is_possible(&choice).then(|| self.solver.closure(&choice))
-        };
-        let closures: Vec<Option<Vec<Choice>>> = (0..levels).map(closure).collect();
+        let closures = self.closures(factor);
         for id in 0..self.rows.len() {
             if fronts.iter().all(|front| front.remaining == 0) {
                 return;
@@ -162,29 +167,38 @@ impl Array<'_> {
                 front.score(&self.rows[id].cells, &mut gains, open);
             }
             while !self.rows[id].is_set[factor] {
-                let mut best = first;
-                for value in (first..levels).chain(0..first) {
-                    if gains[value] > gains[best]
-                        || (gains[value] == gains[best] && uses[value] < uses[best])
-                    {
-                        best = value;
-                    }
-                }
-                if std::mem::take(&mut gains[best]) == 0 {
+                let best = best_value(&gains, &uses, first);
+                if gains[best] == 0 {
                     break;
                 }
-                if let Some(closure) = &closures[best]
-                    && self.compare(id >> 6, 1 << (id & 63), closure).1 != 0
-                {
+                // If the row cannot take this value, the next best gets its turn.
+                gains[best] = 0;
+                let Some(closure) = &closures[best] else { continue };
+                let (_, fitting) = self.compare(id >> 6, 1 << (id & 63), closure);
+                if fitting != 0 {
                     self.set(id, closure);
                 }
             }
             let value = self.rows[id].cells[factor];
             if value != FREE {
                 uses[value as usize] += 1;
-                fronts.iter_mut().zip(&open).for_each(|(front, open)| front.cover(open, value));
+                for (front, open) in fronts.iter_mut().zip(&open) {
+                    front.cover(open, value);
+                }
             }
         }
+    }
+
+    /// For each value of `factor` that is possible, that choice and those that it implies.
+    fn closures(&mut self, factor: FactorId) -> Vec<Option<Vec<Choice>>> {
+        let mut closures = vec![None; self.solver.levels()[factor]];
+        for (value, closure) in closures.iter_mut().enumerate() {
+            let choice = [Choice { factor, value: value as ValueId }];
+            if self.solver.is_possible(&choice) {
+                *closure = Some(self.solver.closure(&choice));
+            }
+        }
+        closures
     }
 
     /// Fits each tuple that is left into the open cells of some row, or else into a new row.
@@ -196,10 +210,8 @@ impl Array<'_> {
         for (at, &values) in front.wanted.iter().enumerate().filter(|(_, values)| **values != 0) {
             for bit in ones(values) {
                 let value = (at % front.words * 64 + bit) as ValueId;
-                layer.decode(
-                    layer.block(front.position, value).start + at / front.words,
-                    &mut tuple,
-                );
+                let stem = at / front.words;
+                layer.decode(layer.block(front.position, value).start + stem, &mut tuple);
                 if self.solver.is_possible(&tuple) {
                     self.fit(&tuple, limit);
                 }
@@ -207,6 +219,7 @@ impl Array<'_> {
         }
     }
 
+    /// Puts `tuple` into a row, unless one has it. Only blocks with a row below `limit` are looked at.
     fn fit(&mut self, tuple: &[Choice], limit: usize) {
         let mut open = Vec::new();
         // Later rows have more open cells, and are the likelier to have gained the tuple by chance.
@@ -224,8 +237,11 @@ impl Array<'_> {
         let closure = self.solver.closure(tuple);
         for (block, fitting) in open.into_iter().rev() {
             let (_, fitting) = self.compare(block, fitting, &closure[tuple.len()..]);
-            if ones(fitting).any(|bit| self.set(block * 64 + bit, &closure)) {
-                return;
+            for bit in ones(fitting) {
+                let placed = self.set(block * 64 + bit, &closure);
+                if placed {
+                    return;
+                }
             }
         }
         self.add_row(&closure);
@@ -233,7 +249,8 @@ impl Array<'_> {
 
     /// Which of some rows of one block have all of `choices`, and which have no other values there.
     fn compare(&self, block: usize, rows: u64, mut choices: &[Choice]) -> (u64, u64) {
-        let (mut having, mut fitting) = (rows, rows);
+        let mut having = rows;
+        let mut fitting = rows;
         while fitting != 0
             && let [choice, rest @ ..] = choices
         {
@@ -247,15 +264,27 @@ impl Array<'_> {
 
     /// Fills the open cells at random, which covers tuples twice and so gives a search room.
     fn finish(self, rng: &mut Rng) -> Vec<Row> {
-        let fill = |Draft { is_set, mut witness, .. }| {
+        let mut rows = Vec::with_capacity(self.rows.len());
+        for Draft { is_set, mut witness, .. } in self.rows {
             for factor in (0..witness.len()).filter(|&factor| !is_set[factor]) {
                 let value = rng.below(self.solver.levels()[factor]) as ValueId;
                 if self.solver.allows_change(&mut witness, Choice { factor, value }) {
                     witness[factor] = value;
                 }
             }
-            witness
-        };
-        self.rows.into_iter().map(fill).collect()
+            rows.push(witness);
+        }
+        rows
     }
+}
+
+/// The value that gains most. Of equals the least used, and then the next from `first` on.
+fn best_value(gains: &[u32], uses: &[u32], first: usize) -> usize {
+    let mut best = first;
+    for value in (first..gains.len()).chain(0..first) {
+        if gains[value] > gains[best] || (gains[value] == gains[best] && uses[value] < uses[best]) {
+            best = value;
+        }
+    }
+    best
 }

@@ -22,8 +22,11 @@ pub(super) fn separate(
     rng: &mut Rng,
 ) -> Vec<Inseparable> {
     let Some(layer) = part.layers.first() else { return Vec::new() };
-    let (mut covered, scratch) = (Bits::new(layer.size), &mut Scratch::default());
-    rows.iter().for_each(|row| covered.insert_all(layer.tuples(row, scratch)));
+    let mut covered = Bits::new(layer.size);
+    let scratch = &mut Scratch::default();
+    for row in rows.iter() {
+        covered.insert_all(layer.tuples(row, scratch));
+    }
     let open = covered.iter().filter(|&number| !part.waived[0].has(number)).collect();
     let mut separator = Separator {
         layer,
@@ -33,17 +36,16 @@ pub(super) fn separate(
         inseparable: Vec::new(),
     };
     // For each tuple, a sum of random words for its rows. Equal sums mean equal rows.
-    let (mut fingerprints, mut counted) =
-        (vec![0u64; if purpose == Purpose::Locating { layer.size } else { 0 }], 0);
+    let mut fingerprints = vec![0u64; if purpose == Purpose::Locating { layer.size } else { 0 }];
+    let mut counted = 0;
     loop {
         separator.wanted = TupleList::default();
         if purpose == Purpose::Locating {
             for row in &rows[counted..] {
                 let word = rng.word();
-                layer
-                    .tuples(row, scratch)
-                    .iter()
-                    .for_each(|&number| fingerprints[number as usize] ^= word);
+                for &number in layer.tuples(row, scratch) {
+                    fingerprints[number as usize] ^= word;
+                }
             }
             counted = rows.len();
             separator.list_twins(&fingerprints);
@@ -78,13 +80,24 @@ impl Separator<'_> {
 
     /// Lists the ways to have `tuple` without `choice`, and returns whether there is one.
     fn want_without(&mut self, tuple: &[Choice], choice: Choice) -> bool {
-        let (before, mut longer) = (self.wanted.len(), [tuple, &[choice]].concat());
-        for value in (0..self.solver.levels()[choice.factor] as ValueId)
-            .filter(|&value| value != choice.value)
-        {
+        let before = self.wanted.len();
+        let mut longer = [tuple, &[choice]].concat();
+        let levels = self.solver.levels()[choice.factor] as ValueId;
+        for value in (0..levels).filter(|&value| value != choice.value) {
             longer[tuple.len()].value = value;
             if self.solver.is_possible(&longer) {
                 self.wanted.push(&longer);
+            }
+        }
+        self.wanted.len() > before
+    }
+
+    /// Lists the ways to have `tuple` without all of `other`, and returns whether there is one.
+    fn want_apart(&mut self, tuple: &[Choice], other: &[Choice]) -> bool {
+        let before = self.wanted.len();
+        for &choice in other {
+            if !tuple.contains(&choice) {
+                self.want_without(tuple, choice);
             }
         }
         self.wanted.len() > before
@@ -100,19 +113,16 @@ impl Separator<'_> {
         {
             self.open.push(twins[0]);
             for &number in &twins[1..] {
-                let (first, second) =
-                    (self.tuple(self.open[self.open.len() - 1]), self.tuple(number));
-                let mut is_separable = self.wanted.len() >= MAX_WANTED;
-                for (kept, other) in [(&first, &second), (&second, &first)]
-                    .into_iter()
-                    .filter(move |_| !is_separable)
-                {
-                    other
-                        .iter()
-                        .filter(|choice| !kept.contains(choice))
-                        .for_each(|&choice| is_separable |= self.want_without(kept, choice));
+                let first = self.tuple(self.open[self.open.len() - 1]);
+                let second = self.tuple(number);
+                if self.wanted.len() >= MAX_WANTED {
+                    // The list is full, so this tuple waits for a later row.
+                    self.open.push(number);
+                    continue;
                 }
-                if is_separable {
+                let first_can_be_alone = self.want_apart(&first, &second);
+                let second_can_be_alone = self.want_apart(&second, &first);
+                if first_can_be_alone || second_can_be_alone {
                     self.open.push(number);
                 } else {
                     self.inseparable.push(Inseparable {
@@ -131,25 +141,15 @@ impl Separator<'_> {
             && let Some(number) = self.open.pop()
         {
             let tuple = self.tuple(number);
-            let mut own = rows.iter().filter(|row| agrees(&tuple, row));
-            let first = own.next().expect("an open tuple is covered");
-            let others = self
-                .layer
-                .factors
-                .iter()
-                .filter(|&&factor| tuple.iter().all(|choice| choice.factor != factor));
-            let mut shadows: Vec<Choice> =
-                others.map(|&factor| Choice { factor, value: first[factor] }).collect();
-            while !shadows.is_empty()
-                && let Some(row) = own.next()
-            {
-                shadows.retain(|choice| row[choice.factor] == choice.value);
+            let shadows = self.shadows(&tuple, rows);
+            let mut implied = Vec::new();
+            for &choice in &shadows {
+                let is_avoidable = self.want_without(&tuple, choice);
+                if !is_avoidable {
+                    implied.push(choice);
+                }
             }
-            let implied: Schema = shadows
-                .iter()
-                .copied()
-                .filter(|&choice| !self.want_without(&tuple, choice))
-                .collect();
+            let implied: Schema = implied.into_iter().collect();
             if implied.degree() < shadows.len() {
                 still_open.push(number);
             } else if implied.degree() > 0 {
@@ -158,5 +158,24 @@ impl Separator<'_> {
         }
         // To the far end, so that the next row is chosen for other tuples.
         self.open.splice(0..0, still_open);
+    }
+
+    /// The choices of other factors that every row with `tuple` has.
+    fn shadows(&self, tuple: &[Choice], rows: &[Row]) -> Vec<Choice> {
+        let mut own = rows.iter().filter(|row| agrees(tuple, row));
+        let first = own.next().expect("an open tuple is covered");
+        let others = self
+            .layer
+            .factors
+            .iter()
+            .filter(|&&factor| tuple.iter().all(|choice| choice.factor != factor));
+        let mut shadows: Vec<Choice> =
+            others.map(|&factor| Choice { factor, value: first[factor] }).collect();
+        while !shadows.is_empty()
+            && let Some(row) = own.next()
+        {
+            shadows.retain(|choice| row[choice.factor] == choice.value);
+        }
+        shadows
     }
 }
