@@ -48,3 +48,17 @@ fn a_table_of_features_is_read_whole_and_resumed() {
     let resumed = sandbox.read("r.tsv");
     assert_eq!(resumed.strip_prefix(table).unwrap().matches("\tcase\t").count(), 6 - 4);
 }
+
+#[test]
+fn a_table_is_resumed_with_its_own_rows_where_the_generator_has_better_ones() {
+    let table = include_str!("../released/triples.csv");
+    let model: String = (0..10).map(|id| format!("P{id}: 0, 1, 2\n")).collect();
+    let sandbox = Sandbox::new("released_rows", &[("m.txt", &model), ("r.csv", table)]);
+    let cases = |options: &str| {
+        let ran = sandbox.ct(&format!("run m.txt -t 3 --json {options} -- true"));
+        ran.exits(0).report()["cases"].as_u64().unwrap()
+    };
+    assert_eq!(cases("--results r.csv --resume"), 53);
+    assert!(sandbox.read("r.csv").starts_with(table));
+    assert!(cases("") < 53);
+}

@@ -3,7 +3,7 @@
 use super::construct::{Uniform, binary_pair_rows};
 use super::job::{Job, Progress};
 use super::search::Search;
-use super::{Generator, bound, dense_row, ipog};
+use super::{bound, dense_row, ipog};
 use crate::combinatorics::tuple_count;
 use crate::rng::Rng;
 use crate::solve::Solver;
@@ -19,7 +19,7 @@ const STEPS_PER_ROW: u64 = 45;
 const BASE_STEPS: u64 = 8_000;
 
 /// The same where there is time. Pairs under constraints gain too little from it.
-const LONG_BASE_STEPS: u64 = 80_000;
+const LONG_BASE_STEPS: u64 = 150_000;
 
 /// What a step costs besides the tuples through the two cells that it changes.
 const STEP_OVERHEAD: u64 = 200;
@@ -83,11 +83,7 @@ impl Budget {
         let generator = job.generator;
         let has_pairs_only = part.layers.iter().all(|layer| layer.strength <= 2);
         let is_brief = job.is_basic || (has_pairs_only && part.solver.size() > 0);
-        let base_steps = if is_brief {
-            BASE_STEPS
-        } else {
-            std::env::var("BS").map_or(LONG_BASE_STEPS, |s| s.parse().unwrap())
-        };
+        let base_steps = if is_brief { BASE_STEPS } else { LONG_BASE_STEPS };
         let tuples_per_cell = part.layers.iter().map(Layer::tuples_per_cell).max().unwrap_or(0);
         let step = 2 * tuples_per_cell as u64 + STEP_OVERHEAD;
         let steps = STEPS_PER_ROW * rows as u64 * (part.order.len() as u64).isqrt() + base_steps;
@@ -153,7 +149,7 @@ fn construct(
     mut rows: usize,
     lower_bound: usize,
     budget: &Budget,
-    #[cfg_attr(not(feature = "large"), expect(unused_variables))] job: &Job,
+    job: &Job,
     rng: &mut Rng,
 ) -> Option<Vec<Row>> {
     let layer = part.layers.iter().max_by_key(|layer| (layer.strength, layer.size))?;
@@ -176,16 +172,7 @@ fn construct(
             _ => (rows.min(lower_bound + 1), 0),
         };
         let wanted = Uniform { factors: core, values: levels[0], strength };
-        let array = wanted.construct(below, work);
-        #[cfg(feature = "large")]
-        let array = if job.is_basic {
-            array
-        } else {
-            let below = array.as_ref().map_or(below, Vec::len);
-            let generator = Generator { effort: job.generator.effort, ..Generator::default() };
-            wanted.construct_at_length(below, work, &generator).or(array)
-        };
-        let Some(array) = array else { continue };
+        let Some(array) = wanted.construct_for(job, below, work) else { continue };
         if percent < 20 && array.len() * 3 < rows * 2 {
             continue;
         }

@@ -14,6 +14,7 @@ mod starter;
 #[cfg(feature = "large")]
 mod wide_product;
 
+use super::job::Job;
 use crate::Row;
 use crate::rng::Rng;
 pub(super) use algebra::binary_pair_rows;
@@ -47,7 +48,7 @@ pub(super) struct Uniform {
 
 impl Uniform {
     /// The smallest array to be had with fewer than `rows` rows. Each search may do `budget` work.
-    pub(super) fn construct(self, rows: usize, budget: u64) -> Option<Vec<Row>> {
+    fn construct(self, rows: usize, budget: u64) -> Option<Vec<Row>> {
         let formula = self.by_formula(rows);
         if self.strength != 2 || self.values < 3 {
             return formula;
@@ -58,23 +59,24 @@ impl Uniform {
         self.by_orbits(size(&cyclic), budget).or(cyclic)
     }
 
-    /// The same, by the methods that only an optimised build has time for.
+    /// The same, by all the methods that `job` may use.
+    pub(super) fn construct_for(self, job: &Job, rows: usize, budget: u64) -> Option<Vec<Row>> {
+        let basic = self.construct(rows, budget);
+        if job.is_basic || self.strength < 2 || self.values < 2 || budget == 0 {
+            return basic;
+        }
+        #[cfg(feature = "large")]
+        if let Some(array) = self.at_length(basic.as_ref().map_or(rows, Vec::len), budget, job) {
+            return Some(array);
+        }
+        basic
+    }
+
+    /// By the methods that only an optimised build has time for.
     #[cfg(feature = "large")]
-    pub(super) fn construct_at_length(
-        self,
-        rows: usize,
-        budget: u64,
-        generator: &crate::Generator,
-    ) -> Option<Vec<Row>> {
-        if self.strength < 2 || self.values < 2 || budget == 0 {
-            return None;
-        } else if self.strength == 2 {
-            let cover = |factors| {
-                let base =
-                    generator.generate(&crate::Model::with_levels(&vec![self.values; factors]));
-                base.expect("it is less than the model at hand").rows
-            };
-            return wide_product::construct(self, rows, &cover);
+    fn at_length(self, rows: usize, budget: u64, job: &Job) -> Option<Vec<Row>> {
+        if self.strength == 2 {
+            return wide_product::construct(self, rows, job.generator.effort);
         }
         let budget = CHEAP_STEPS_PER_STEP * budget;
         let cyclotomic = cyclotomy::construct(self, rows, budget);

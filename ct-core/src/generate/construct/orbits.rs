@@ -1,7 +1,7 @@
 //! Pairwise arrays whose columns are a few base columns, each turned through cycles of rows.
 //!
 //! The symmetry shrinks the search enough to reach sizes that plain search misses for three and
-//! four values, such as 15 rows for twenty factors of three.
+//! four values, such as 15 rows for thirteen factors of three.
 
 use crate::rng::Rng;
 use crate::{Row, ValueId};

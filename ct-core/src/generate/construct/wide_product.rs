@@ -10,7 +10,7 @@ use super::Uniform;
 use super::algebra::{orthogonal, product};
 use super::field::{Field, order_from};
 use crate::rng::Rng;
-use crate::{Row, ValueId};
+use crate::{Generator, Model, Row, ValueId};
 
 /// How many sets of rows are tried as the chosen ones.
 const TRIES: usize = 4_000;
@@ -18,12 +18,8 @@ const TRIES: usize = 4_000;
 /// How many widths of the base are tried. The narrowest needs a further copy of every factor.
 const WIDTHS_TRIED: usize = 4;
 
-/// An array with fewer than `rows` rows, if one comes of the arrays that `cover` makes for fewer factors.
-pub(super) fn construct(
-    wanted: Uniform,
-    rows: usize,
-    cover: &dyn Fn(usize) -> Vec<Row>,
-) -> Option<Vec<Row>> {
+/// An array with fewer than `rows` rows, if one comes of a base that is searched for with this `effort`.
+pub(super) fn construct(wanted: Uniform, rows: usize, effort: u32) -> Option<Vec<Row>> {
     let Uniform { factors, values, .. } = wanted;
     let order = order_from(values);
     let added = order * order - order;
@@ -36,8 +32,9 @@ pub(super) fn construct(
         (0..WIDTHS_TRIED).map(|at| narrowest + (widest - narrowest) * at / (WIDTHS_TRIED - 1)),
     );
     widths.dedup();
+    let generator = Generator { effort, ..Generator::default() };
     for width in widths {
-        let base = cover(width);
+        let base = generator.generate(&Model::with_levels(&vec![values; width])).ok()?.rows;
         if base.len() + added >= rows {
             break;
         }
