@@ -69,6 +69,32 @@ fn main() {
         }
         print_line(&suite.name, suite.strength, total);
     }
+    if flags::is_selected("records") {
+        compare_with_records(&folder.join("uniform.tsv"), &generator);
+    }
+}
+
+/// Prints how far the arrays are above the published sizes. The table's first columns are the strength,
+/// the values, the factors and that size.
+fn compare_with_records(table: &Path, generator: &Generator) {
+    let mut ratios = [Vec::new(), Vec::new()];
+    for line in std::fs::read_to_string(table).unwrap().lines().skip(1) {
+        let numbers = Vec::from_iter(line.split('\t').take(4).map(|cell| cell.parse().unwrap()));
+        let [strength, values, factors, record] = numbers[..] else { panic!("{line}") };
+        let name = format!("{values}^{factors}");
+        let subject = Subject { name, levels: vec![values; factors], forbidden: Vec::new() };
+        let (rows, time) = ours(&subject, strength, generator);
+        print_line(
+            &format!("{}, record {record}", subject.name),
+            strength,
+            [rows as f64, time, 0.0, 0.0],
+        );
+        ratios[usize::from(strength > 2)].push(rows as f64 / record as f64);
+    }
+    for (strengths, ratios) in ["t = 2", "t ≥ 3"].iter().zip(ratios) {
+        let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+        println!("{strengths}: {mean:.3} times the records, by geometric mean");
+    }
 }
 
 fn print_line(name: &str, strength: usize, [rows, time, peer_rows, peer_time]: [f64; 4]) {

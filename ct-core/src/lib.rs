@@ -210,8 +210,8 @@
 //! # Optional parts
 //!
 //! The crate's `classics` feature adds the published narrowing methods to [`Strategy`], to compare
-//! the default one with. Its `costly` feature adds `Generator::fewest_settings`. Without `large`,
-//! which is on by default, the generator has only its [basic methods](Generator::generate_basic).
+//! the default one with. Without `large`, which is on by default, the generator has only its
+//! [basic methods](Generator::generate_basic), and no `fewest_settings`.
 
 // Most users run this crate unoptimised, inside a procedural macro or a test. There, each step of
 // an iterator, each index into a `Vec` and each small function is a call, while a slice pattern and

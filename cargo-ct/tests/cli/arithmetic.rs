@@ -159,7 +159,8 @@ fn a_division_by_zero_is_an_error_unless_it_is_ruled_out() {
 fn a_sum_of_many_parameters_is_covered() {
     let parameters: String = (0..30).map(|id| format!("P{id}: 0, 1, 2\n")).collect();
     let sum = Vec::from_iter((0..30).map(|id| format!("{} * [P{id}]", id + 1))).join(" + ");
-    let ran = generate("long_sum", &format!("{parameters}{sum} <= 200;"), "--statistics");
+    let ran =
+        generate("long_sum", &format!("{parameters}{sum} <= 200;"), "--statistics --effort 0");
     ran.exits(0).says(&format!("{} combinations", 30 * 29 / 2 * 9));
     for line in ran.stdout.lines().skip(1) {
         let terms =

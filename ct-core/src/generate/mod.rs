@@ -2,7 +2,7 @@
 
 mod bound;
 mod construct;
-#[cfg(feature = "costly")]
+#[cfg(feature = "large")]
 mod costly;
 mod counts;
 mod cover;

@@ -50,3 +50,33 @@ impl<E: Send> Workers<E> for Pool<'_, '_, E> {
         Some(ended.unwrap_or_else(|payload| panic::resume_unwind(payload)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ct_core::{Given, Run, ValueId};
+
+    use crate::{Attempt, Driver, Job, OnFailure, RunLog, System, TimeLimits};
+
+    struct Panicking;
+
+    impl System for Panicking {
+        type Error = ();
+
+        fn run(&self, _: &Job) -> Result<Attempt, ()> {
+            panic!("in a row");
+        }
+
+        fn replay(&self, _: &[ValueId], _: &[Given]) -> String {
+            String::new()
+        }
+    }
+
+    #[test]
+    #[should_panic = "in a row"]
+    fn a_panic_in_one_job_ends_the_run() {
+        let mut driver = Driver::new(&Panicking, TimeLimits::none(), RunLog::default());
+        driver.set_jobs(2);
+        let _ =
+            driver.run_planned(vec![(vec![0], Run::Case), (vec![1], Run::Case)], OnFailure::GoOn);
+    }
+}
