@@ -1,5 +1,6 @@
 //! Small crates that depend on `ct-runtime`, built and run as users would.
 
+mod docs;
 mod editor;
 mod exploring;
 mod faults;

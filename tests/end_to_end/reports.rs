@@ -136,25 +136,6 @@ fn two_runs_at_once_keep_their_own_results() {
 }
 
 #[test]
-fn the_readme_shows_the_real_output_of_its_test() {
-    let readme = include_str!("../../README.md").replace('\r', "");
-    let blocks: Vec<&str> = readme
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(|block| Some(block.split_once('\n')?.1))
-        .collect();
-    let project =
-        Project::bare("app", "[dev-dependencies]\nct-runtime.path = $CT\ncsv = \"=1.4.0\"");
-    project.write("tests/csv.rs", blocks[0]);
-    project.cargo("test --test csv").fails().says(if cfg!(windows) {
-        "fails when"
-    } else {
-        blocks[1]
-    });
-}
-
-#[test]
 fn the_csv_example_names_the_bug() {
     let project =
         Project::bare("example", "[dependencies]\nct-runtime.path = $CT\ncsv = \"=1.4.0\"");
