@@ -36,6 +36,6 @@ fn main() {
     certainty::run(first);
     large::run(first);
     if let Some(folder) = data.filter(|_| flags::is_selected("order")) {
-        order::run(&Subject::published(&folder.join("subjects/real")), 0..runs);
+        order::run(&Subject::published(&folder.join("subjects/real")), first..first + runs);
     }
 }

@@ -1,13 +1,16 @@
 //! How soon each order of the cases shows the faults, over simulated versions of a subject.
 //!
 //! From one version to the next, each fault stays, moves to another value of one of its factors, or
-//! gives way to a new one. History is learned from the narrowing of the versions before.
+//! gives way to a new one. History is learned from the narrowing of the versions before. Every order
+//! has the same rows: the array, and those that history adds.
+
+use std::ops::Range;
 
 use ct_core::{
     Choice, Generator, History, Model, Narrowing, Options, Outcome, Row, Run, Schema, ValueId,
 };
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
 use crate::models::random_schema;
@@ -15,113 +18,153 @@ use crate::subjects::Subject;
 
 const VERSIONS: usize = 6;
 
-/// The chances that a fault stays and that it moves.
-const SCENARIOS: [(&str, f64, f64); 4] = [
-    ("stay", 1.0, 0.0),
-    ("move", 0.0, 1.0),
-    ("new", 0.0, 0.0),
-    ("a third each", 1.0 / 3.0, 1.0 / 3.0),
-];
+/// The random order's figures are means over so many.
+const SHUFFLES: usize = 20;
 
-const ORDERS: [&str; 5] =
-    ["random", "array", "sum of chances", "highest chance", "causes, then weighted coverage (ct)"];
-
-fn orders(
-    model: &Model,
-    history: &History,
-    array: &[Row],
-    rng: &mut Xoshiro256PlusPlus,
-) -> [Vec<Row>; 5] {
-    let by = |combine: fn(f64, f64) -> f64| {
-        let score = |row: &Row| {
-            row.iter()
-                .enumerate()
-                .map(|(factor, &value)| history.chance(model, Choice { factor, value }))
-                .fold(0.0, combine)
-        };
-        let mut rows = array.to_vec();
-        rows.sort_by(|a, b| score(b).total_cmp(&score(a)));
-        rows
-    };
-    let mut shuffled = array.to_vec();
-    shuffled.shuffle(rng);
-    [
-        shuffled,
-        array.to_vec(),
-        by(|sum, chance| sum + chance),
-        by(f64::max),
-        history.arrange(model, array.to_vec()),
-    ]
+/// What becomes of a fault in the next version. If it neither stays nor moves, it is a new one.
+struct Scenario {
+    name: &'static str,
+    stays: f64,
+    moves: f64,
 }
 
-/// NAPFD = p − ΣTF / (m n) + p / (2 n), and the rows that run before the first failure.
-fn measure(rows: &[Row], faults: &[Schema]) -> [f64; 2] {
-    let first: Vec<usize> =
-        faults.iter().filter_map(|fault| rows.iter().position(|row| fault.is_in(row))).collect();
-    let (m, n) = (faults.len() as f64, rows.len() as f64);
-    let p = first.len() as f64 / m;
-    [
-        p - first.iter().map(|at| at + 1).sum::<usize>() as f64 / (m * n) + p / (2.0 * n),
-        first.into_iter().min().unwrap_or(rows.len()) as f64,
-    ]
+const SCENARIOS: [Scenario; 4] = [
+    Scenario { name: "Stay", stays: 1.0, moves: 0.0 },
+    Scenario { name: "Move", stays: 0.0, moves: 1.0 },
+    Scenario { name: "Are new", stays: 0.0, moves: 0.0 },
+    Scenario { name: "A third of each", stays: 1.0 / 3.0, moves: 1.0 / 3.0 },
+];
+
+/// The sums of one order's figures.
+#[derive(Default)]
+struct Figures {
+    trials: usize,
+    napfd: f64,
+    rows_before_failure: usize,
+}
+
+impl Figures {
+    /// NAPFD = p − ΣTF / (m n) + p / (2 n), for m faults and n rows. p is the share of faults that
+    /// show, and TF is the number of the first row that shows one.
+    fn add(&mut self, rows: &[Row], subject: &Subject) {
+        let first_row = |fault: &Schema| rows.iter().position(|row| fault.is_in(row));
+        let firsts =
+            Vec::from_iter(subject.faults.iter().filter_map(|(fault, _)| first_row(fault)));
+        let m = subject.faults.len() as f64;
+        let n = rows.len() as f64;
+        let p = firsts.len() as f64 / m;
+        let sum: usize = firsts.iter().map(|position| position + 1).sum();
+        self.trials += 1;
+        self.napfd += p - sum as f64 / (m * n) + p / (2.0 * n);
+        self.rows_before_failure += firsts.iter().min().unwrap();
+    }
+
+    fn text(&self) -> String {
+        let trials = self.trials as f64;
+        format!("{:.3}, {:.2}", self.napfd / trials, self.rows_before_failure as f64 / trials)
+    }
+}
+
+#[derive(Default)]
+struct Orders {
+    random: Figures,
+    array: Figures,
+    by_sum: Figures,
+    by_highest: Figures,
+    ours: Figures,
+}
+
+pub(crate) fn run(subjects: &[Subject], seeds: Range<u64>) {
+    println!(
+        "\n| Faults | Random order | Array order | By sum of chances | By highest chance | ct |"
+    );
+    println!("|---|---|---|---|---|---|");
+    for scenario in SCENARIOS {
+        let mut orders = Orders::default();
+        for subject in subjects {
+            for seed in seeds.clone() {
+                play(subject.clone(), &scenario, seed, &mut orders);
+            }
+        }
+        let Orders { random, array, by_sum, by_highest, ours } = orders;
+        let cells = [random, array, by_sum, by_highest, ours].map(|figures| figures.text());
+        println!("| {} | {} |", scenario.name, cells.join(" | "));
+    }
+}
+
+/// Takes `subject` through its versions.
+fn play(mut subject: Subject, scenario: &Scenario, seed: u64, orders: &mut Orders) {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+    let shuffler = &mut Xoshiro256PlusPlus::seed_from_u64(!seed);
+    let model = subject.model.clone();
+    let array = Generator { seed, ..Generator::default() }.generate_basic(&model).unwrap().rows;
+    let mut history = History::default();
+    learn(&mut history, &subject, &array);
+    for _ in 1..VERSIONS {
+        for (fault, _) in &mut subject.faults {
+            *fault = next_version(fault, &model.levels(), scenario, rng);
+        }
+        let arranged = history.arrange(&model, array.clone());
+        let mut rows = array.clone();
+        rows.extend(arranged.iter().filter(|row| !array.contains(row)).cloned());
+        // Where no row fails, order is not what is lacking.
+        if rows.iter().any(|row| subject.outcome(row) != Outcome::Pass) {
+            orders.ours.add(&arranged, &subject);
+            orders.array.add(&rows, &subject);
+            orders.by_sum.add(&by_chance(&rows, &model, &history, |a, b| a + b), &subject);
+            orders.by_highest.add(&by_chance(&rows, &model, &history, f64::max), &subject);
+            for _ in 0..SHUFFLES {
+                rows.shuffle(shuffler);
+                orders.random.add(&rows, &subject);
+            }
+        }
+        learn(&mut history, &subject, &arranged);
+    }
+}
+
+fn next_version(
+    fault: &Schema,
+    levels: &[usize],
+    scenario: &Scenario,
+    rng: &mut Xoshiro256PlusPlus,
+) -> Schema {
+    let luck: f64 = rng.random();
+    if luck < scenario.stays {
+        return fault.clone();
+    }
+    if luck >= scenario.stays + scenario.moves {
+        return random_schema(rng, levels, fault.degree());
+    }
+    let &Choice { factor, value } = fault.choices().choose(rng).unwrap();
+    let other = (usize::from(value) + rng.random_range(1..levels[factor])) % levels[factor];
+    fault.with(Choice { factor, value: other as ValueId })
+}
+
+/// `rows`, sorted by what `combine` makes of their values' chances (Kawabata and Mizuno).
+fn by_chance(
+    rows: &[Row],
+    model: &Model,
+    history: &History,
+    combine: fn(f64, f64) -> f64,
+) -> Vec<Row> {
+    let score = |row: &Row| {
+        let choices = row.iter().enumerate().map(|(factor, &value)| Choice { factor, value });
+        choices.map(|choice| history.chance(model, choice)).fold(0.0, combine)
+    };
+    let mut rows = rows.to_vec();
+    rows.sort_by(|a, b| score(b).total_cmp(&score(a)));
+    rows
 }
 
 fn learn(history: &mut History, subject: &Subject, rows: &[Row]) {
     let mut narrowing = Narrowing::new(&subject.model, Options::default()).unwrap();
-    rows.iter().for_each(|row| narrowing.tell(row, subject.outcome(row), Run::Case));
+    for row in rows {
+        narrowing.tell(row, subject.outcome(row), Run::Case);
+    }
     while let Some(row) = narrowing.ask() {
         narrowing.tell(&row, subject.outcome(&row), Run::Rerun);
     }
     let (passing, failing): (Vec<&Row>, Vec<&Row>) =
         rows.iter().partition(|row| subject.outcome(row) == Outcome::Pass);
     history.learn(&subject.model, &passing, &failing, &narrowing.diagnosis().causes);
-}
-
-pub(crate) fn run(subjects: &[Subject], seeds: std::ops::Range<u64>) {
-    println!("\n| Faults | {} |\n|---|---|---|---|---|---|", ORDERS.join(" | "));
-    for (name, stays, moves) in SCENARIOS {
-        let (mut sums, mut count) = ([[0.0; 2]; 5], 0.0);
-        for (subject, seed) in
-            subjects.iter().flat_map(|subject| seeds.clone().map(move |seed| (subject, seed)))
-        {
-            let (mut subject, mut history, rng) =
-                (subject.clone(), History::default(), &mut Xoshiro256PlusPlus::seed_from_u64(seed));
-            let (array, levels) = (
-                Generator { seed, ..Generator::default() }.generate(&subject.model).unwrap().rows,
-                subject.model.levels(),
-            );
-            learn(&mut history, &subject, &array);
-            for _ in 1..VERSIONS {
-                for (fault, _) in &mut subject.faults {
-                    let (luck, own) =
-                        (rng.random::<f64>(), fault.choices()[rng.random_range(0..fault.degree())]);
-                    let other = (usize::from(own.value) + rng.random_range(1..levels[own.factor]))
-                        % levels[own.factor];
-                    if luck >= stays + moves {
-                        *fault = random_schema(rng, &levels, fault.degree());
-                    } else if luck >= stays {
-                        *fault = fault.with(Choice { value: other as ValueId, ..own });
-                    }
-                }
-                let faults: Vec<Schema> =
-                    subject.faults.iter().map(|(fault, _)| fault.clone()).collect();
-                let orders = orders(&subject.model, &history, &array, rng);
-                // Where no order has a failure, order is not what is lacking.
-                if orders[4].iter().any(|row| subject.outcome(row) != Outcome::Pass) {
-                    count += 1.0;
-                    sums.iter_mut().zip(&orders).for_each(|(sum, rows)| {
-                        sum.iter_mut()
-                            .zip(measure(rows, &faults))
-                            .for_each(|(sum, figure)| *sum += figure)
-                    });
-                }
-                learn(&mut history, &subject, &orders[4]);
-            }
-        }
-        println!(
-            "| {name} | {} |",
-            sums.map(|[napfd, before]| format!("{:.3}, {:.2}", napfd / count, before / count))
-                .join(" | ")
-        );
-    }
 }

@@ -1,6 +1,6 @@
 //! What earlier runs say about where the next failure is (after Kawabata and Mizuno).
 
-use super::greedy;
+use super::{greedy, leaders};
 use crate::{Cause, Choice, Model, Row, Schema, SortOnce, ValueId};
 
 /// What is left of the counts after each run. They halve in about two runs.
@@ -185,8 +185,8 @@ impl History {
 
     /// `rows`, the likeliest to fail first, with a row added for each recent cause that none has.
     ///
-    /// Rows with recent causes lead. Then each row is the one that covers most of what is new, with
-    /// every value weighted by its [`chance`](History::chance).
+    /// A few rows lead that have the recent causes between them, and then those causes with one value
+    /// changed. After them, each row is the one that covers most of what is new, with every value weighted by its [`chance`](History::chance).
     pub fn arrange(&self, model: &Model, mut rows: Vec<Row>) -> Vec<Row> {
         if self.is_empty() {
             return rows;
@@ -204,13 +204,11 @@ impl History {
                 unfixed.push(cause.schema);
             }
         }
-        let leading = move_to_front(&mut rows, &unfixed);
+        let leading = leaders::move_to_front(&mut rows, &unfixed, &model.levels());
 
         let weights = self.weights(model);
         let weight = |choice: Choice| weights[choice.factor][usize::from(choice.value)];
-        let mut order = greedy::by_coverage(model, &rows, leading, Some(&weight));
-        // The sort is stable, and `false` comes first.
-        order.order_by_key(|&at| !unfixed.iter().any(|cause| cause.is_in(&rows[at])));
+        let order = greedy::by_coverage(model, &rows, leading, Some(&weight));
         order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect()
     }
 
@@ -261,29 +259,4 @@ fn shares_of_blame(model: &Model, failing: &[&Row], causes: &[Schema]) -> Vec<Ve
         shares[usize::from(choice.value)] = 1.0;
     }
     shares
-}
-
-/// Moves to the front a few rows that have all of `causes` between them, and returns how many.
-fn move_to_front(rows: &mut [Row], causes: &[Schema]) -> usize {
-    let mut unmet: Vec<&Schema> = causes.iter().collect();
-    let mut leading = 0;
-    while !unmet.is_empty() {
-        let mut best = leading;
-        let mut most_met = 0;
-        for (at, row) in rows.iter().enumerate().skip(leading) {
-            let met = unmet.iter().filter(|cause| cause.is_in(row)).count();
-            if met > most_met {
-                best = at;
-                most_met = met;
-            }
-        }
-        // The constraints may have come to rule out a cause, and then no row has it.
-        if most_met == 0 {
-            break;
-        }
-        unmet.retain(|cause| !cause.is_in(&rows[best]));
-        rows[leading..=best].rotate_right(1);
-        leading += 1;
-    }
-    leading
 }

@@ -2,6 +2,7 @@
 
 mod greedy;
 mod history;
+mod leaders;
 
 pub(crate) use greedy::{by_coverage, model_weights};
 pub use history::{Blame, History, NamedValue, RecentCause};

@@ -10,6 +10,7 @@ mod exploring;
 mod generation;
 mod hard_cases;
 mod heavy;
+mod history;
 mod narrowing;
 mod orders;
 mod random;

@@ -38,8 +38,10 @@ pub(super) fn by_history(suites: &[&'static Suite]) -> Cases {
         let model = suite.model();
         let array = suite.array();
         let rows = history.arrange(&model, array.iter().map(|case| case.row.to_vec()).collect());
+        // Only the rows that lead go ahead of other functions' cases.
+        let leading = rows.iter().take_while(|row| history.is_suspect(&model, row)).count();
         for (number, row) in (1..).zip(rows) {
-            let list = if history.is_suspect(&model, &row) { &mut suspects } else { &mut others };
+            let list = if number <= leading { &mut suspects } else { &mut others };
             let listed = array.iter().find(|case| case.row == row);
             list.push((suite, listed.unwrap_or_else(|| added_case(&model, number, row))));
         }
