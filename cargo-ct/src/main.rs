@@ -25,8 +25,8 @@ use commands::{analyze, features, generate, minimize, run, suspects};
 use exit::Exit;
 
 fn main() -> ExitCode {
-    // In a build that is traced, cargo starts this program in the place of rustc.
-    if let Some(status) = trace::wrap_rustc() {
+    // In a build that is traced, cargo starts this program in the place of rustc and of the tests.
+    if let Some(status) = trace::note_launch().or_else(trace::wrap_rustc) {
         return status;
     }
     let ended = execute(cli::parse());

@@ -2,7 +2,7 @@
 //!
 //! This crate is a part of ct's workings, and may change with any release.
 //!
-//! A test function, a cargo build, a command and a traced binary are each a [`System`], which can
+//! A test function, a cargo build and a command are each a [`System`], which can
 //! run one row. The rest is here:
 //!
 //! 1. A [`Driver`] runs the cases within their [`TimeLimits`], or is given those that a harness has

@@ -9,7 +9,7 @@ use ct_driver::{Attempt, Job, Record};
 use crate::harness::Harness;
 use crate::launch::{LAUNCH, say, warn};
 use crate::suite::{Case, Suite};
-use crate::{body, child, folder, nextest, replay_command, session};
+use crate::{body, child, folder, nextest, session};
 
 /// One run of a case's row.
 pub(crate) struct CaseRun {
@@ -118,11 +118,9 @@ pub(crate) fn describe(suite: &Suite) {
         model: suite.model(),
         cases: cases.collect(),
         is_ignored: suite.is_ignored(),
-        is_flaky: suite.settings.flaky,
         timeout: suite.timeout(),
         file: file.into(),
         lines: first_line..=last_line,
-        replay_command: replay_command::for_row_in_variable(suite),
     };
     say(&description.encode());
 }

@@ -18,7 +18,8 @@ impl Harness {
         // A replay may name a wrapper that cargo does not start it with, and only a child can have.
         let is_replay = matches!(LAUNCH.role, Role::Replay { .. });
         let needs_wrapper = is_replay && LAUNCH.variable("CT_RUNNER").is_some();
-        self != Harness::Libtest || suite.settings.isolate || needs_wrapper
+        // `cargo ct` is to get its report even if a case crashes.
+        self != Harness::Libtest || suite.settings.isolate || needs_wrapper || LAUNCH.hands_over()
     }
 
     /// Whether other rows are run to cover what skipped cases lost, even if no case failed. libtest

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use ct_core::Level;
-use ct_driver::test_binary::Role;
+use ct_driver::test_binary::{Handover, Role};
 
 use crate::suite::Explore;
 
@@ -112,6 +112,11 @@ impl Launch {
     /// Whether it was started for one test alone, as nextest and editors do.
     pub(crate) fn is_for_one_test(&self) -> bool {
         self.has_flag("--exact") && self.command_line().filters.len() == 1
+    }
+
+    /// Whether `cargo ct` has started it, and wants each function's report.
+    pub(crate) fn hands_over(&self) -> bool {
+        self.has_flag(Handover::ARGUMENT)
     }
 
     /// The id of the nextest run that started it. What a test spawns inherits only the variable.

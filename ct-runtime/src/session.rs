@@ -4,11 +4,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ct_core::Level;
 use ct_driver::Record;
+use ct_driver::test_binary::Handover;
 
 use crate::conclusion::{self, Ending, Narrower};
 use crate::explore::Budget;
 use crate::harness::Harness;
-use crate::launch::LAUNCH;
+use crate::launch::{LAUNCH, say};
 use crate::results::Results;
 use crate::suite::Suite;
 use crate::{nextest, replay_command};
@@ -58,7 +59,7 @@ pub(crate) fn conclude(
     if results.is_clean() && results.is_complete(suite) {
         conclusion::forget_saved_report(suite);
     }
-    if results.is_clean() && !results.is_to_be_explored {
+    if results.is_clean() && !results.is_to_be_explored && !LAUNCH.hands_over() {
         return Ending::default();
     }
     let model = suite.model();
@@ -79,6 +80,10 @@ pub(crate) fn conclude(
             report.notes.push(note);
         }
         conclusion::save(suite, report);
+    }
+    if LAUNCH.hands_over() {
+        let report = examined.report.get_or_insert_with(|| narrower.report_so_far(results));
+        say(&Handover::encode(report));
     }
     Ending::new(suite, examined, results)
 }

@@ -60,9 +60,13 @@ pub(crate) struct TestArgs {
 impl TestArgs {
     /// The arguments for `cargo test`.
     pub(crate) fn selection(&self) -> Vec<String> {
+        let names_targets = self.lib
+            || self.all_targets
+            || [&self.bin, &self.test, &self.example].iter().any(|names| !names.is_empty());
         let flags = [
             ("lib", self.lib),
-            ("tests", self.tests),
+            // Without any target, cargo would run the doctests.
+            ("tests", self.tests || !names_targets),
             ("all-targets", self.all_targets),
             ("all-features", self.all_features),
             ("no-default-features", self.no_default_features),
@@ -79,6 +83,7 @@ impl TestArgs {
             ("features", &self.features),
             ("profile", self.profile.as_slice()),
             ("package", &self.packages.packages),
+            ("exclude", &self.packages.exclude),
             ("manifest-path", manifest.as_slice()),
         ];
 

@@ -1,11 +1,9 @@
 //! Building tests with code coverage, in a target folder of their own.
 
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use anyhow::{Context, Result};
+use cargo_metadata::Metadata;
 
-use anyhow::{Context, Result, bail};
-use cargo_metadata::{Message, Metadata};
-
+use super::launch::{self, Launch};
 use super::wrapper::WRAPPING;
 use crate::cargo;
 use crate::cli::TestArgs;
@@ -24,60 +22,26 @@ impl Scope {
     }
 }
 
-/// An instrumented test binary.
-#[derive(Clone)]
-pub(super) struct Binary {
-    pub(super) path: PathBuf,
-    package_folder: PathBuf,
-}
-
-impl Binary {
-    /// Starts the binary as cargo would, with its profile going to `profile`.
-    pub(super) fn command(&self, profile: &Path) -> Command {
-        let mut command = Command::new(&self.path);
-        command.current_dir(&self.package_folder);
-        command.env("CARGO_MANIFEST_DIR", &self.package_folder);
-        command.env("LLVM_PROFILE_FILE", profile);
-        command
-    }
-}
-
 /// Builds the test binaries that `args` select.
 pub(super) fn test_binaries(
     metadata: &Metadata,
     args: &TestArgs,
     scope: Scope,
-) -> Result<Vec<Binary>> {
+) -> Result<Vec<Launch>> {
     // Cargo does not rebuild when a wrapper changes its mind, so each scope has a folder.
     let (wrapper_variable, folder_name) = match scope {
-        Scope::Workspace => ("RUSTC_WORKSPACE_WRAPPER", "coverage"),
-        Scope::WithDependencies => ("RUSTC_WRAPPER", "coverage-deps"),
+        Scope::Workspace => ("RUSTC_WORKSPACE_WRAPPER", "traced"),
+        Scope::WithDependencies => ("RUSTC_WRAPPER", "traced-deps"),
     };
     let folder = metadata.target_directory.join("ct").join(folder_name);
     let mut command = cargo::command();
-    command.args(["test", "--no-run", "--message-format=json-render-diagnostics"]);
+    command.arg("test").args(args.selection()).stdout(std::io::stderr());
     command.arg("--target-dir").arg(&folder);
-    command.args(args.selection());
+    // With a `build.build-dir`, the user's own artifacts would otherwise be instrumented.
+    command.env("CARGO_BUILD_BUILD_DIR", &folder);
     command.env(wrapper_variable, std::env::current_exe()?);
     command.env(WRAPPING, "1");
     // Instrumented code that runs during the build would leave profiles among the sources.
     command.env("LLVM_PROFILE_FILE", folder.join("build.profraw"));
-    let output = command.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
-    if !output.status.success() {
-        bail!("the tests do not build");
-    }
-    let messages = Message::parse_stream(&output.stdout[..]).flatten();
-    let mut binaries: Vec<Binary> = messages.filter_map(test_binary).collect();
-    binaries.sort_by(|first, second| first.path.cmp(&second.path));
-    Ok(binaries)
-}
-
-fn test_binary(message: Message) -> Option<Binary> {
-    match message {
-        Message::CompilerArtifact(artifact) if artifact.profile.test => Some(Binary {
-            path: artifact.executable?.into(),
-            package_folder: artifact.manifest_path.parent()?.into(),
-        }),
-        _ => None,
-    }
+    launch::launches(command)?.context("the tests do not build")
 }

@@ -1,46 +1,43 @@
-//! A combinatorial function in an instrumented binary, as a system whose rows are its runs.
+//! The combinatorial functions in instrumented binaries.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::time::Duration;
 
-use anyhow::{Context, Error, Result, bail};
-use ct_core::{Given, Run, ValueId};
-use ct_driver::test_binary::{self, Description};
-use ct_driver::{Attempt, Job, System, TimeLimits, process};
-use tempfile::TempDir;
+use anyhow::{Context, Result, bail};
+use cargo_metadata::Metadata;
+use ct_core::Run;
+use ct_driver::process::{self, Finished};
+use ct_driver::test_binary::{self, Description, Handover};
+use ct_driver::{Style, TimeLimits};
 
-use super::build::{self, Binary, Scope};
-use crate::cargo;
+use super::build::{self, Scope};
+use super::launch::Launch;
 use crate::cli::TestArgs;
-use crate::output::console::Label;
 
-/// A description is of no use with a part cut out, so this is far more than any binary prints.
-const DESCRIPTIONS_KEPT: usize = 1 << 30;
+/// A description or a report is of no use with a part cut out, so this is far more than any binary prints.
+const OUTPUT_KEPT: usize = 1 << 30;
 
 /// A combinatorial function in an instrumented binary.
 pub(crate) struct Function {
     pub(crate) description: Description,
     pub(crate) workspace: PathBuf,
-    pub(super) binary: Binary,
+    pub(super) launch: Launch,
     pub(super) scope: Scope,
-    /// Holds the profile of its latest run.
-    scratch: TempDir,
 }
 
 /// Builds the selected tests, and returns the combinatorial functions that the filter selects.
-pub(crate) fn functions(args: &TestArgs, scope: Scope) -> Result<Vec<Function>> {
-    let metadata = cargo::metadata(args.packages.manifest_path.as_deref())?;
+pub(crate) fn functions(
+    metadata: &Metadata,
+    args: &TestArgs,
+    scope: Scope,
+) -> Result<Vec<Function>> {
     let mut functions = Vec::new();
-    for binary in build::test_binaries(&metadata, args, scope)? {
-        for description in describe(&binary)? {
+    for launch in build::test_binaries(metadata, args, scope)? {
+        for description in describe(&launch)? {
             if is_selected(&description, args) {
-                functions.push(Function {
-                    description,
-                    workspace: metadata.workspace_root.clone().into(),
-                    binary: binary.clone(),
-                    scope,
-                    scratch: tempfile::tempdir()?,
-                });
+                let workspace = metadata.workspace_root.clone().into();
+                functions.push(Function { description, workspace, launch: launch.clone(), scope });
             }
         }
     }
@@ -50,15 +47,17 @@ pub(crate) fn functions(args: &TestArgs, scope: Scope) -> Result<Vec<Function>> 
     Ok(functions)
 }
 
-/// Asks `binary` for its combinatorial functions.
-fn describe(binary: &Binary) -> Result<Vec<Description>> {
-    let scratch = tempfile::tempdir()?;
-    let mut command = binary.command(&scratch.path().join("listing.profraw"));
-    command.args(Description::ARGUMENTS).stdin(Stdio::null());
+/// Asks a binary for its combinatorial functions.
+fn describe(launch: &Launch) -> Result<Vec<Description>> {
+    // A test with a `main` of its own would run, whatever its arguments.
+    let bytes = std::fs::read(&launch.binary)?;
+    if memchr::memmem::find(&bytes, Description::MARK.as_bytes()).is_none() {
+        return Ok(Vec::new());
+    }
     let limit = TimeLimits::for_test(None).limit(Run::Case);
-    let finished = process::run_apart(command, limit, DESCRIPTIONS_KEPT)
-        .context("cannot run a test binary")?;
-    Ok(Description::decode_all(&finished.stdout.text()))
+    let finished = run_untraced(launch, &Description::ARGUMENTS, None, limit)?;
+    Description::decode_all(&finished.stdout.text())
+        .context("the tests use another release of ct than this cargo-ct is from")
 }
 
 fn is_selected(description: &Description, args: &TestArgs) -> bool {
@@ -70,41 +69,46 @@ fn is_selected(description: &Description, args: &TestArgs) -> bool {
     description.name.contains(filter) || names_a_case
 }
 
+/// Runs a binary, and drops its profiles.
+fn run_untraced(
+    launch: &Launch,
+    arguments: &[&str],
+    level: Option<&str>,
+    limit: Option<Duration>,
+) -> Result<Finished> {
+    let scratch = tempfile::tempdir()?;
+    let mut command = launch.command();
+    command.args(arguments).stdin(Stdio::null());
+    command.env("LLVM_PROFILE_FILE", scratch.path().join("unread.profraw"));
+    command.envs(level.map(|level| ("CT_NARROW", level)));
+    test_binary::leave_nothing_behind(&mut command);
+    process::run_apart(command, limit, OUTPUT_KEPT).context("cannot run a test binary")
+}
+
 impl Function {
-    /// Its time limits before anything has run.
-    pub(crate) fn limits(&self) -> TimeLimits {
-        TimeLimits::for_test(self.description.timeout)
+    /// Whether this line is in the function's own source.
+    pub(crate) fn has_line(&self, file: &Path, line: usize) -> bool {
+        self.description.lines.contains(&line)
+            && *file == self.workspace.join(&self.description.file)
     }
 
-    /// Where each run writes its profile.
-    pub(super) fn profile_path(&self) -> PathBuf {
-        self.scratch.path().join("latest.profraw")
-    }
-}
-
-impl System for Function {
-    type Error = Error;
-
-    fn run(&self, job: &Job) -> Result<Attempt> {
-        let Description { cases, name, .. } = &self.description;
-        // A row that is no case runs in the place of the first.
-        let (test, _) = cases.iter().find(|(_, row)| *row == job.row).unwrap_or(&cases[0]);
-        // Here even a case must leave no snapshot or report behind, as a rerun does not.
-        let job = Job { run: Run::Rerun, ..job.clone() };
-        let command = self.binary.command(&self.profile_path());
-        test_binary::run_row(command, test, &job, &[])
-            .with_context(|| format!("cannot run `{name}`"))
-    }
-
-    fn replay(&self, row: &[ValueId], input: &[Given]) -> String {
-        self.description.replay(row, input)
-    }
-}
-
-impl Label for Function {
-    fn label(&self, row: &[ValueId]) -> String {
-        let Description { name, model, .. } = &self.description;
-        let values = ct_text::describe_row(model, row);
-        format!("{name} with {values}")
+    /// Has it run its cases, narrow and explore, as under `cargo test`. A `level` of narrowing takes the place of its own.
+    pub(crate) fn report(&self, level: Option<&str>) -> Result<Handover> {
+        let name = &self.description.name;
+        let filter = format!("{name}::");
+        let color = if Style::for_stdout().color { "--color=always" } else { "--color=never" };
+        let mut arguments = vec![&*filter, Handover::ARGUMENT, color];
+        if self.description.is_ignored {
+            arguments.push("--include-ignored");
+        }
+        let finished = run_untraced(&self.launch, &arguments, level, None)?;
+        Handover::find(&finished.stdout.text(), name).with_context(|| {
+            let output = finished.stdout.text() + &finished.stderr.text();
+            format!(
+                "`{name}` gave no report, and its process {}:\n{}",
+                finished.ending(),
+                output.trim()
+            )
+        })
     }
 }

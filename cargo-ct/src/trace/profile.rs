@@ -11,18 +11,19 @@ use llvm_profparser::{CoverageMapping, CoverageReport};
 const MAX_REASON: usize = 200;
 
 /// A place in a file. Both numbers count from 1.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Position {
     pub(crate) line: usize,
     pub(crate) column: usize,
 }
 
-/// A stretch of source that is executed as one. Regions sort in the order of the source.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+/// A stretch of source that is executed as one.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Region {
-    pub(crate) file: Arc<Path>,
     pub(crate) start: Position,
     pub(crate) end: Position,
+    /// It comes last, since paths are slow to compare.
+    pub(crate) file: Arc<Path>,
 }
 
 /// The regions that a run executed, and how often.
@@ -38,7 +39,8 @@ pub(super) fn read(profile: &Path, binary: &Path, workspace: &Path) -> Result<Co
     for (file, coverage) in report.files {
         let file: Arc<Path> = workspace.join(file).into();
         for (span, count) in coverage.hits {
-            if count > 0 {
+            // Most counts are differences of others, which a panic can leave below zero.
+            if count.cast_signed() > 0 {
                 let start = Position { line: span.line_start, column: span.column_start };
                 let end = Position { line: span.line_end, column: span.column_end };
                 counts.insert(Region { file: file.clone(), start, end }, count);

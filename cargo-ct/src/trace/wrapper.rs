@@ -7,6 +7,10 @@ use std::process::{Command, ExitCode};
 /// Set for cargo, so that this program knows when it is started as the wrapper.
 pub(super) const WRAPPING: &str = "CT_WRAPS_RUSTC";
 
+/// Whether a run keeps its counts in the profile itself, so that they outlast a crash or a time limit.
+/// Elsewhere they are written when it exits.
+pub(super) const COUNTS_IN_PLACE: bool = cfg!(target_os = "linux");
+
 /// The crates that run a test, and are never the code under test.
 const OWN_CRATES: [&str; 5] = ["ct_core", "ct_driver", "ct_macros", "ct_runtime", "ct_text"];
 
@@ -18,6 +22,9 @@ pub(crate) fn wrap_rustc() -> Option<ExitCode> {
     rustc.args(arguments);
     if is_traced() {
         rustc.arg("-Cinstrument-coverage");
+        if COUNTS_IN_PLACE {
+            rustc.arg("-Cllvm-args=-runtime-counter-relocation");
+        }
     }
     match rustc.status() {
         Ok(status) if status.success() => Some(ExitCode::SUCCESS),

@@ -7,13 +7,13 @@ use super::replay::Replay;
 use super::style::Style;
 use super::terms::term;
 
-/// An entry fits a small terminal, unless its replay has many lines or suspects were asked for.
+/// An entry fits a small terminal, unless its replay has many lines.
 const MAX_LINES: usize = 25;
 
 /// How many causes an entry shows. The JSON has all.
 const CAUSES_SHOWN: usize = 10;
 
-/// How many other messages, alternatives or lists of suspects it shows.
+/// How many other messages or alternatives it shows.
 const OTHERS_SHOWN: usize = 3;
 
 /// A cause with more terms than this has them on one line.
@@ -27,8 +27,6 @@ pub(super) struct Story<'r> {
     /// The first gives the message.
     pub(super) causes: &'r [Cause],
     pub(super) replay: Option<&'r Replay>,
-    /// For each cause, the lines of source that may be at fault, if they have been looked for.
-    pub(super) suspects: &'r [String],
     /// Whether the report has no other cause, and no failure without one.
     pub(super) is_alone: bool,
     pub(super) style: Style,
@@ -62,7 +60,7 @@ impl Story<'_> {
         // The message gives way, and takes one more line to say so.
         let room = MAX_LINES.saturating_sub(before.lines().count() + after.lines().count() + 1);
         let message = start_of(&lead.failure.message, room.clamp(1, MESSAGE_LINES));
-        before + &line(lead.failure.kind.name(), &message) + &after + &self.suspects()
+        before + &line(lead.failure.kind.name(), &message) + &after
     }
 
     fn term_text(&self, own: &Term) -> String {
@@ -225,18 +223,6 @@ impl Story<'_> {
             text += RESERVATION;
         }
         line(certainty.name(), &text)
-    }
-
-    fn suspects(&self) -> String {
-        let mut text = String::new();
-        for (cause, lines) in self.causes.iter().zip(self.suspects).take(OTHERS_SHOWN) {
-            if self.causes.len() == 1 {
-                text += &line("suspects", lines);
-            } else {
-                text += &line("suspects", &format!("for {}:\n{lines}", self.cause_text(cause)));
-            }
-        }
-        text
     }
 }
 

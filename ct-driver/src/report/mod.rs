@@ -37,8 +37,6 @@ pub struct Report<'m> {
     pub reach: Reach,
     /// Whatever else the caller has to say.
     pub notes: Vec<String>,
-    /// For each cause, the lines of source that may be at fault, if they have been looked for.
-    pub suspects: Vec<String>,
     findings: Findings,
     /// `None` for results from elsewhere, where nothing can be run again.
     replays: Option<Replays>,
@@ -64,7 +62,6 @@ impl<'m> Report<'m> {
             explored: 0,
             reach: Reach::default(),
             notes,
-            suspects: Vec::new(),
             findings,
             replays: None,
         }

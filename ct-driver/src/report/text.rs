@@ -96,7 +96,6 @@ impl Report<'_> {
             model: self.model,
             causes,
             replay: self.replay_of_cause(position),
-            suspects: self.suspects.get(position..).unwrap_or_default(),
             is_alone: self.causes().len() == 1
                 && self.diagnosis().unexplained.is_empty()
                 && self.diagnosis().unsteady.iter().all(|row| row.pattern != Pattern::Flaky),

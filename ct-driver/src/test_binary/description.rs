@@ -21,16 +21,12 @@ pub struct Description {
     pub cases: Vec<(String, Row)>,
     /// Whether it has `#[ignore]`.
     pub is_ignored: bool,
-    /// Whether it is declared `flaky`.
-    pub is_flaky: bool,
     /// Its `timeout(..)`.
     pub timeout: Option<Duration>,
     /// The file that it is in, from the workspace's folder.
     pub file: String,
     /// Its lines there.
     pub lines: RangeInclusive<usize>,
-    /// The command that runs whatever row of it is in `CT_ROW`.
-    pub replay_command: String,
 }
 
 impl Description {
@@ -44,12 +40,10 @@ impl Description {
             out.words(row);
         });
         out.word(self.is_ignored);
-        out.word(self.is_flaky);
         out.list(self.timeout.as_slice(), |out, limit| out.word(limit.as_millis()));
         out.text(&self.file);
         out.word(self.lines.start());
         out.word(self.lines.end());
-        out.text(&self.replay_command);
         format!("{MARK}{}\n", out.finish())
     }
 }
@@ -60,13 +54,16 @@ impl Description {
     pub const ARGUMENTS: [&str; 4] =
         ["::case_001", super::role::DESCRIBE, "--include-ignored", "--nocapture"];
 
-    /// The descriptions in what such a binary printed, sorted by name.
-    pub fn decode_all(output: &str) -> Vec<Description> {
+    /// What every binary that can describe a function has among its bytes.
+    pub const MARK: &str = MARK;
+
+    /// The descriptions in what such a binary printed, sorted by name. `None` if one is of another release.
+    pub fn decode_all(output: &str) -> Option<Vec<Description>> {
         let starts = output.match_indices(MARK).map(|(start, _)| start + MARK.len());
         let mut all: Vec<Description> =
-            starts.filter_map(|start| Self::decode(&output[start..])).collect();
+            starts.map(|start| Self::decode(&output[start..])).collect::<Option<_>>()?;
         all.sort_by(|a, b| a.name.cmp(&b.name));
-        all
+        Some(all)
     }
 
     fn decode(text: &str) -> Option<Description> {
@@ -76,17 +73,10 @@ impl Description {
             model: ct_text::decode_model(&input.text()?)?,
             cases: input.list(|input| Some((input.text()?, input.words()?)))?,
             is_ignored: input.word()?,
-            is_flaky: input.word()?,
             timeout: input.words()?.pop().map(Duration::from_millis),
             file: input.text()?,
             lines: input.word()?..=input.word()?,
-            replay_command: input.text()?,
         })
-    }
-
-    /// A shell command that runs `row`.
-    pub fn replay(&self, row: &[ValueId], input: &[Given]) -> String {
-        replay_with_row(&self.replay_command, &self.name, &self.model, row, input)
     }
 }
 

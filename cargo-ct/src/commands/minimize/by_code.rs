@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use ct_core::{Model, Outcome, Row, Run};
+use ct_core::{Outcome, Run};
 
 use super::cover::{self, Cover};
+use crate::cargo;
 use crate::cli::{Cost, MinimizeArgs};
 use crate::exit::Exit;
 use crate::message::warn;
@@ -34,7 +35,8 @@ struct Measurements {
 
 pub(super) fn run(args: &MinimizeArgs) -> Result<Exit> {
     let mut exit = Exit::NothingFailed;
-    for function in trace::functions(&args.tests, Scope::from_flag(args.deps))? {
+    let metadata = cargo::metadata(args.tests.packages.manifest_path.as_deref())?;
+    for function in trace::functions(&metadata, &args.tests, Scope::from_flag(args.deps))? {
         let measurements = measure(&function)?;
         if measurements.has_failure {
             exit = Exit::SomethingFailed;
@@ -57,10 +59,10 @@ pub(super) fn run(args: &MinimizeArgs) -> Result<Exit> {
 }
 
 fn measure(function: &Function) -> Result<Measurements> {
-    let mut tracer = Tracer::new(function, function.limits());
+    let mut tracer = Tracer::new(function);
     let mut measurements = Measurements::default();
     for (position, (name, row)) in function.description.cases.iter().enumerate() {
-        let trace = tracer.trace(row, Run::Case)?;
+        let trace = tracer.trace(row, &[], Run::Case)?;
         let mut elements = Vec::new();
         // A skipped case has checked nothing of what it executed.
         if trace.outcome != Outcome::Unresolved {
@@ -102,13 +104,7 @@ fn kept_cases(function: &Function, cover: &Cover, micros: &[u64]) -> String {
     );
     for &case in &cover.chosen {
         let (_, row) = &description.cases[case];
-        text += &format!("\n{},", include(&description.model, row));
+        text += &format!("\ninclude({}),", ct_text::describe_row(&description.model, row));
     }
     text
-}
-
-fn include(model: &Model, row: &Row) -> String {
-    let cells: Vec<String> =
-        model.labels(row).map(|(name, label)| format!("{name} = {label}")).collect();
-    format!("include({})", cells.join(", "))
 }
