@@ -51,8 +51,10 @@ pub(crate) fn selected<'m>(metadata: &'m Metadata, args: &PackageArgs) -> Result
             Err(why) => warn(format!("--exclude: {why}")),
         }
     }
+    packages.retain(|package| !left_out.contains(&package.id));
     // Each is taken once, however many patterns it matches.
-    packages.retain(|package| left_out.insert(&package.id));
+    let mut seen = HashSet::new();
+    packages.retain(|package| seen.insert(&package.id));
     if args.ignore_private {
         packages.retain(|package| package.publish.as_deref() != Some(&[]));
     }

@@ -30,7 +30,7 @@ pub use file::replace_file;
 #[cfg(feature = "history")]
 pub use history_file::HistoryFile;
 pub use report::{Counts, Entry, Findings, Reach, Report, Style, Wording, count};
-pub use rerun::{Attempt, Driver, Extent, Job, Observer, System, TimeLimits};
+pub use rerun::{Attempt, Driver, Job, Observer, System, TimeLimits};
 #[cfg(feature = "commands")]
 pub use rerun::{Exploration, OnFailure};
-pub use run_log::{Record, RunLog};
+pub use run_log::{Extent, Record, RunLog};

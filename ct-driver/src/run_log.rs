@@ -23,10 +23,24 @@ impl Record {
         self.run.is_case()
     }
 
+    /// Whether its outcome is a pass.
+    pub fn has_passed(&self) -> bool {
+        self.outcome == Outcome::Pass
+    }
+
     /// Whether its outcome is a failure.
     pub fn has_failed(&self) -> bool {
         self.outcome.failure().is_some()
     }
+}
+
+/// How much of its array a run got through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// Every case ran.
+    Whole,
+    /// Some did not, so the report says what coverage was lost.
+    Partial,
 }
 
 /// Runs, in the order in which they ended.

@@ -6,6 +6,7 @@ use ct_core::{Kind, Outcome, Run, ValueId};
 use ct_driver::test_binary::Description;
 use ct_driver::{Attempt, Job, Record};
 
+use crate::body::Refusal;
 use crate::harness::Harness;
 use crate::launch::{LAUNCH, say, warn};
 use crate::suite::{Case, Suite};
@@ -83,6 +84,9 @@ impl CaseRun {
             }
             Outcome::Fail(failure) => {
                 let message = &failure.message;
+                if Refusal::of(failure).is_some() {
+                    return Err(message.clone());
+                }
                 if message.contains(expected) || self.output.contains(expected) {
                     return Ok(());
                 }

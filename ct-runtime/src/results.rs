@@ -23,8 +23,8 @@ pub(crate) struct Results {
     pub(crate) unlogged: usize,
     /// For a function with inputs, the runs of each input that has been held.
     pub(crate) held: Vec<Held>,
-    /// How many runs shrinking has made.
-    pub(crate) shrinks: usize,
+    /// How many reruns are in no log: those of shrinking, and of inputs that gave way to smaller ones.
+    pub(crate) unlogged_reruns: usize,
 }
 
 /// The runs of several rows with one input.
@@ -86,6 +86,6 @@ impl Results {
         self.is_testable |= other.is_testable;
         self.unlogged += other.unlogged;
         self.held.extend(other.held);
-        self.shrinks += other.shrinks;
+        self.unlogged_reruns += other.unlogged_reruns;
     }
 }

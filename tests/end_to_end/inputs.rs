@@ -49,7 +49,9 @@ fn the_input_is_shrunk_and_the_row_narrowed() {
         }
         assert_eq!(ran.causes("two_inputs"), ["panic: mode=1", "panic: mode=2"]);
         assert_eq!(ran.causes("unordered"), ["panic: strict=true"]);
+        assert_eq!(ran.causes("differs_each_time"), ["panic: strict=true"]);
         if harness == LIBTEST || harness == RUNNER {
+            ran.says("also when    cap = 1 (proven)\n  with         len = 2");
             ran.says("fails when   radius = 0\n  with         items = [50], n = 0")
                 .says("fails with   ops = [Op::Push, Op::Clear, Op::Pop]")
                 .says("drop_root is before bind")
@@ -60,7 +62,9 @@ fn the_input_is_shrunk_and_the_row_narrowed() {
                 .never_says("no longer fails");
             assert!(ran.replay("long_input").len() < 250);
             project.paste(ran.replay("option_and_input")).fails().says("with: items = [50]");
-            for function in ["crashes", "unordered", "stack", "starts", "long_input"] {
+            for function in
+                ["crashes", "differs_each_time", "unordered", "stack", "starts", "long_input"]
+            {
                 project
                     .paste(ran.replay(function))
                     .fails()

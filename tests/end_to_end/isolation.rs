@@ -104,7 +104,12 @@ fn a_case_that_cannot_be_isolated_fails_and_does_not_run() {
     // No file can grow, as on a full disk.
     let ran = project.paste("trap '' XFSZ; ulimit -f 0; ./copy isolated");
     ran.fails().says("cannot run in a process of its own").says("2 failed");
-    let ran = project.run(project.command(&copy).arg("--test-threads=1"));
-    ran.fails().says("removed or rebuilt while it ran").says("2 passed; 2 failed");
     assert!(!project.folder.join("has_run").exists());
+
+    let ran = project.run(project.command(&copy).arg("--test-threads=1"));
+    if cfg!(target_os = "linux") {
+        ran.passes().says("4 passed");
+    } else {
+        ran.fails().says("removed or rebuilt while it ran").says("2 passed; 2 failed");
+    }
 }

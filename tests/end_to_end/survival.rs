@@ -94,8 +94,8 @@ fn a_test_may_spawn_its_own_binary_and_serial_holds_across_processes() {
 }
 
 #[test]
-#[cfg(unix)]
-fn reruns_stay_in_the_process_when_the_binary_cannot_be_run_again() {
+#[cfg(target_os = "linux")]
+fn narrowing_goes_on_when_the_binary_is_removed() {
     let project = Project::new("no_exec", UNRULY);
     let copy = project.folder.join("copy");
     std::fs::hard_link(project.binary("libtest"), &copy).unwrap();

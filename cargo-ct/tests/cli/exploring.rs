@@ -60,4 +60,23 @@ fn features_go_on_beyond_the_plan() {
     sandbox.ct(features).exits(0);
     let ran = sandbox.ct(&format!("{features} --explore 10m"));
     assert_eq!(ran.exits(1).causes(), ["build: a=on b=on c=off"]);
+
+    // A guard fails the run wherever it is met, and exploring goes on past it.
+    let guard = source.replace("use missing;", r#"compile_error!("no");"#);
+    sandbox.write("src/lib.rs", &guard);
+    let ran = sandbox.ct(&format!("{features} --explore 10m"));
+    assert_eq!(ran.exits(1).causes(), ["guard: a=on b=on c=off"]);
+    let report = sandbox.ct("features --json -t 3 --allow-guards").exits(0).report();
+    assert_eq!(report["failed"], 1);
+    sandbox.write(
+        "src/lib.rs",
+        guard.replace(r#", not(feature = "c")"#, "")
+            + &source.replace("\"b\"", "\"c\"").replacen(
+                r#"not(feature = "c")"#,
+                r#"not(feature = "b")"#,
+                1,
+            ),
+    );
+    let ran = sandbox.ct(&format!("{features} --allow-guards --explore 10m"));
+    assert_eq!(ran.exits(1).causes(), ["build: a=on c=on", "guard: a=on b=on"]);
 }

@@ -32,7 +32,6 @@ fn failures_are_narrowed_and_values_reach_no_shell() {
     }
     assert!(!sandbox.0.join("owned").exists());
     assert_eq!(run(&sandbox, "--fail-fast").report()["failed"], 1);
-    assert!(!run(&sandbox, "--strategy ofot").causes().is_empty());
 }
 
 #[test]

@@ -4,11 +4,15 @@
 //! causes are claimed for that input alone.
 
 use super::trial::Run;
-use crate::{Cause, Diagnosis, Outcome, Row, Status, Unexplained};
+use crate::{Cause, Diagnosis, Model, Outcome, Row, SortOnce, Status, Unexplained};
 
 impl Diagnosis {
     /// Of all these `runs`, whatever their inputs. Each of `held` is that of the runs with one input.
-    pub fn across_inputs(runs: &[(&Row, &Outcome, Run)], held: &[&Diagnosis]) -> Diagnosis {
+    pub fn across_inputs(
+        model: &Model,
+        runs: &[(&Row, &Outcome, Run)],
+        held: &[&Diagnosis],
+    ) -> Diagnosis {
         let count = |is_counted: &dyn Fn(&Outcome, Run) -> bool| {
             runs.iter().filter(|(_, outcome, run)| is_counted(outcome, *run)).count()
         };
@@ -27,14 +31,13 @@ impl Diagnosis {
         };
         for diagnosis in held {
             for cause in &diagnosis.causes {
-                let is_same = |other: &Cause| {
-                    other.when == cause.when && other.failure.has_input_of(&cause.failure)
-                };
-                if !all.causes.iter().any(is_same) {
-                    all.causes.push(Cause { cases: 0, ..cause.clone() });
-                }
+                all.add_cause(Cause { cases: 0, ..cause.clone() });
             }
             all.unsteady.extend_from_slice(&diagnosis.unsteady);
+        }
+        // Only now, so that a factor's last values still had a cause to join.
+        for cause in &mut all.causes {
+            cause.when.retain(|term| term.failing.len() < model.factors[term.factor].values.len());
         }
         for &(row, outcome, run) in runs {
             all.account_for(row, outcome, run);
@@ -48,6 +51,18 @@ impl Diagnosis {
             all.status = Status::Incomplete;
         }
         all
+    }
+
+    /// A strategy such as `0..cap` takes other steps to one value for each `cap`. A bug that many of
+    /// those have is so found once for each, and is told once.
+    fn add_cause(&mut self, mut cause: Cause) {
+        if self.causes.iter().any(|other| other.when == cause.when && can_join(other, &cause)) {
+            return;
+        }
+        while let Some(position) = self.causes.iter().position(|other| can_join(other, &cause)) {
+            cause = join(self.causes.remove(position), &cause);
+        }
+        self.causes.push(cause);
     }
 
     fn account_for(&mut self, row: &Row, outcome: &Outcome, run: Run) {
@@ -71,4 +86,29 @@ impl Diagnosis {
             });
         }
     }
+}
+
+/// Whether the two differ only in the values of one factor.
+fn can_join(first: &Cause, second: &Cause) -> bool {
+    let terms = || first.when.iter().zip(&second.when);
+    first.failure.is_like(&second.failure)
+        && first.failure.has_input_of(&second.failure)
+        && first.when.len() == second.when.len()
+        && terms().all(|(own, other)| own.factor == other.factor)
+        && terms().filter(|(own, other)| own.failing != other.failing).count() <= 1
+}
+
+/// It claims only what was shown of both.
+fn join(mut cause: Cause, other: &Cause) -> Cause {
+    for (term, other) in cause.when.iter_mut().zip(&other.when) {
+        term.failing.extend(&other.failing);
+        term.failing.order();
+        term.failing.dedup();
+        term.passing.retain(|value| other.passing.contains(value));
+    }
+    cause.alternatives.clear();
+    cause.certainty = cause.certainty.min(other.certainty);
+    cause.qualified |= other.qualified;
+    cause.other_failures.extend_from_slice(&other.other_failures);
+    cause
 }

@@ -13,7 +13,7 @@ const MAX_LINES: usize = 25;
 /// How many causes an entry shows. The JSON has all.
 const CAUSES_SHOWN: usize = 10;
 
-/// How many other messages or alternatives it shows.
+/// How many other messages, alternatives or inputs it shows.
 const OTHERS_SHOWN: usize = 3;
 
 /// A cause with more terms than this has them on one line.
@@ -26,6 +26,8 @@ pub(super) struct Story<'r> {
     pub(super) model: &'r Model,
     /// The first gives the message.
     pub(super) causes: &'r [Cause],
+    /// Further causes, which are claimed for other inputs.
+    pub(super) of_other_inputs: &'r [Cause],
     pub(super) replay: Option<&'r Replay>,
     /// Whether the report has no other cause, and no failure without one.
     pub(super) is_alone: bool,
@@ -36,7 +38,7 @@ impl Story<'_> {
     /// When it fails, in one line.
     pub(super) fn title(&self) -> String {
         let first = self.cause_text(&self.causes[0]);
-        match self.causes.len() - 1 {
+        match self.causes.len() + self.of_other_inputs.len() - 1 {
             0 => format!("fails when {first}"),
             others => format!("fails when {first}, or for {}", count(others, "other cause")),
         }
@@ -55,8 +57,8 @@ impl Story<'_> {
             _ => self.several_causes() + &input,
         };
         let certainty = if is_input_alone { String::new() } else { self.certainty() };
-        let after =
-            self.other_messages() + &certainty + &self.replay.map(Replay::text).unwrap_or_default();
+        let replay = self.replay.map(Replay::text).unwrap_or_default();
+        let after = self.other_messages() + &certainty + &replay + &self.other_inputs();
         // The message gives way, and takes one more line to say so.
         let room = MAX_LINES.saturating_sub(before.lines().count() + after.lines().count() + 1);
         let message = start_of(&lead.failure.message, room.clamp(1, MESSAGE_LINES));
@@ -198,6 +200,21 @@ impl Story<'_> {
                 text += &line("also", &excerpt(news));
                 shown.push(failure);
             }
+        }
+        text
+    }
+
+    /// A small input may fail in fewer rows than a large one, so one bug can have causes for several.
+    fn other_inputs(&self) -> String {
+        let mut text = String::new();
+        for cause in self.of_other_inputs.iter().take(OTHERS_SHOWN) {
+            let certainty = cause.certainty.name();
+            text += &line("also when", &format!("{} ({certainty})", self.cause_text(cause)));
+            text += &input_line("with", &cause.failure);
+        }
+        if let Some(more @ 1..) = self.of_other_inputs.len().checked_sub(OTHERS_SHOWN) {
+            text +=
+                &line("also", &format!("{}, which the JSON report has", count(more, "more cause")));
         }
         text
     }

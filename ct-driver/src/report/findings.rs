@@ -32,17 +32,13 @@ pub struct Counts {
 }
 
 impl Findings {
-    /// The findings of an engine that was told every run.
-    pub fn new(diagnosis: Diagnosis) -> Self {
-        Self::of_run(diagnosis, true, RunLog::default())
+    /// The findings of an engine that was told every run, and narrowed as far as `level`.
+    pub fn new(diagnosis: Diagnosis, level: Level) -> Self {
+        Self::of_run(diagnosis, level, RunLog::default())
     }
 
-    /// The same, where narrowing may have been turned off.
-    pub fn of_level(diagnosis: Diagnosis, level: Level) -> Self {
-        Self::of_run(diagnosis, level != Level::Off, RunLog::default())
-    }
-
-    pub(crate) fn of_run(diagnosis: Diagnosis, is_narrowed: bool, set_aside: RunLog) -> Self {
+    pub(crate) fn of_run(diagnosis: Diagnosis, level: Level, set_aside: RunLog) -> Self {
+        let is_narrowed = level != Level::Off;
         let mut causes: Vec<Cause> = Vec::new();
         for cause in &diagnosis.causes {
             let last_alike = causes.iter().rposition(|other| are_one_failure(other, cause));
@@ -104,16 +100,18 @@ impl Findings {
             && !self.diagnosis.only_cases_pass
     }
 
-    /// The run in a word. It is the engine's, unless a case failed that the engine did not see.
+    /// The run in a word. It is the engine's, unless a row failed that the engine did not see.
     pub fn status(&self) -> Status {
         let engine = &self.diagnosis;
         let has_own_failure = !engine.causes.is_empty() || !engine.unexplained.is_empty();
-        if self.counts().failed == 0 || has_own_failure || engine.status == Status::Flaky {
+        let mut set_aside = Vec::from_iter(self.set_aside.records());
+        set_aside.retain(|record| record.has_failed());
+        let has_failed = self.counts().failed > 0 || !set_aside.is_empty();
+        if !has_failed || has_own_failure || engine.status == Status::Flaky {
             return engine.status;
         }
-        let mut failed = self.set_aside.cases().filter(|case| case.has_failed());
-        let all_have_causes =
-            failed.all(|case| self.causes.iter().any(|cause| cause.is_in(&case.row)));
+        let has_cause = |row| self.causes.iter().any(|cause| cause.is_in(row));
+        let all_have_causes = set_aside.iter().all(|record| has_cause(&record.row));
         let is_open = engine.failed > 0 || engine.stopped || !self.other_failures.is_empty();
         if all_have_causes && !is_open { Status::Explained } else { Status::Incomplete }
     }
@@ -123,7 +121,5 @@ impl Findings {
 pub(super) fn are_one_failure(first: &Cause, second: &Cause) -> bool {
     let is_declared = |cause: &Cause| cause.certainty == Certainty::Declared;
     let is_shared = |failure| second.failures().any(|other| other.is_like(failure));
-    is_declared(first) == is_declared(second)
-        && first.failure.has_input_of(&second.failure)
-        && first.failures().any(is_shared)
+    is_declared(first) == is_declared(second) && first.failures().any(is_shared)
 }

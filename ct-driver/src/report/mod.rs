@@ -12,6 +12,7 @@ mod style;
 mod terms;
 mod text;
 
+use crate::run_log::Extent;
 use ct_core::{Cause, Coverage, Diagnosis, Given, Model, Status, ValueId};
 pub use findings::{Counts, Findings};
 pub use layout::count;
@@ -37,6 +38,7 @@ pub struct Report<'m> {
     pub reach: Reach,
     /// Whatever else the caller has to say.
     pub notes: Vec<String>,
+    pub(crate) extent: Extent,
     findings: Findings,
     /// `None` for results from elsewhere, where nothing can be run again.
     replays: Option<Replays>,
@@ -62,6 +64,7 @@ impl<'m> Report<'m> {
             explored: 0,
             reach: Reach::default(),
             notes,
+            extent: Extent::Whole,
             findings,
             replays: None,
         }

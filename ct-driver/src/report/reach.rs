@@ -17,6 +17,8 @@ pub struct Reach {
     pub ran_out_of_time: bool,
     /// Whether it is because only the cases have snapshots.
     pub met_a_snapshot: bool,
+    /// How many cases that shared a process had no time to run alone.
+    pub cases_not_alone: usize,
 }
 
 impl Reach {
@@ -24,6 +26,7 @@ impl Reach {
     pub fn add(&mut self, other: Reach) {
         self.passed += other.passed;
         self.skipped += other.skipped;
+        self.cases_not_alone += other.cases_not_alone;
         self.is_partial |= other.is_partial;
         self.ran_out_of_time |= other.ran_out_of_time;
         self.met_a_snapshot |= other.met_a_snapshot;
@@ -31,7 +34,8 @@ impl Reach {
 
     /// As in "552 more rows: every combination". `None` if there were none to run.
     pub fn text(&self) -> Option<String> {
-        if self.passed + self.skipped == 0 && !self.ran_out_of_time && !self.met_a_snapshot {
+        let is_cut_short = self.ran_out_of_time || self.met_a_snapshot || self.cases_not_alone > 0;
+        if self.passed + self.skipped == 0 && !is_cut_short {
             return None;
         }
         let mut text =
@@ -45,6 +49,10 @@ impl Reach {
             text += ", until one reached a snapshot or `row_name()`";
         } else if !self.is_partial {
             text += ": every combination";
+        }
+        if self.cases_not_alone > 0 {
+            text +=
+                &format!("; no time was left to run {} alone", count(self.cases_not_alone, "case"));
         }
         Some(text)
     }

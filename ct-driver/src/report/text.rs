@@ -7,6 +7,7 @@ use super::entry::{Story, conjunction, input_line, schema_text};
 use super::layout::{count, excerpt, label_text, line};
 use super::replay::Replay;
 use super::style::Style;
+use crate::run_log::Extent;
 
 /// How many entries the text has. The JSON has all.
 const MAX_ENTRIES: usize = 5;
@@ -92,9 +93,13 @@ impl Report<'_> {
 
     /// The story of `causes`, the first of which is at `position` among all.
     fn story<'r>(&'r self, causes: &'r [Cause], position: usize, style: Style) -> Story<'r> {
+        let has_first_input = |cause: &&Cause| cause.failure.has_input_of(&causes[0].failure);
+        let (causes, of_other_inputs) =
+            causes.split_at(causes.iter().take_while(has_first_input).count());
         Story {
             model: self.model,
             causes,
+            of_other_inputs,
             replay: self.replay_of_cause(position),
             is_alone: self.causes().len() == 1
                 && self.diagnosis().unexplained.is_empty()
@@ -112,6 +117,9 @@ impl Report<'_> {
         }
         let reason = match self.counts().skipped {
             0 => "not every case ran".into(),
+            _ if self.extent == Extent::Partial => {
+                "some cases were skipped and some did not run".into()
+            }
             1 => "1 case was skipped".into(),
             skipped => format!("{skipped} cases were skipped"),
         };

@@ -1,22 +1,13 @@
 //! Running rows, keeping their outcomes, and narrowing their failures.
 
-use ct_core::{Coverage, Level, Model, Narrowing, Options};
+use ct_core::{Coverage, Model, Narrowing, Options};
 
 use super::limits::TimeLimits;
 use super::schedule::{Reruns, Schedule};
 use super::system::{Job, Observer, System};
 use super::workers::{Inline, Workers};
 use crate::report::{Findings, Replay, Report};
-use crate::run_log::{Record, RunLog};
-
-/// How much of its array a run got through.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
-    /// Every case ran.
-    Whole,
-    /// Some did not, so the report says what coverage was lost.
-    Partial,
-}
+use crate::run_log::{Extent, Record, RunLog};
 
 /// Runs the rows of one [`System`], whose error is `E`.
 pub struct Driver<'a, E> {
@@ -30,13 +21,10 @@ pub struct Driver<'a, E> {
 
 impl<'a, E: Send> Driver<'a, E> {
     /// `log` has the runs so far: a harness's cases, or those of an interrupted command.
-    pub fn new(system: &'a dyn System<Error = E>, mut limits: TimeLimits, log: RunLog) -> Self {
-        for record in log.records() {
-            limits.note(record);
-        }
+    pub fn new(system: &'a dyn System<Error = E>, limits: TimeLimits, log: RunLog) -> Self {
         Driver {
             system,
-            limits,
+            limits: limits.after(&log),
             log,
             observers: Vec::new(),
             #[cfg(feature = "commands")]
@@ -68,12 +56,6 @@ impl<'a, E: Send> Driver<'a, E> {
         &self.log
     }
 
-    /// The time limits, given the runs so far.
-    #[cfg(feature = "commands")]
-    pub fn limits(&self) -> TimeLimits {
-        self.limits
-    }
-
     /// Drops the observers, which takes their progress off the screen, and returns every run.
     pub fn finish(self) -> RunLog {
         self.log
@@ -100,7 +82,7 @@ impl<'a, E: Send> Driver<'a, E> {
     where
         E: From<ct_core::Error>,
     {
-        let is_narrowed = options.level != Level::Off;
+        let level = options.level;
         let mut space = model.space()?;
         let narrowing = Narrowing::new(model, options)?;
         let mut reruns = Reruns::new(narrowing, self.limits.left_for_narrowing());
@@ -113,7 +95,7 @@ impl<'a, E: Send> Driver<'a, E> {
             }
         }
         self.drive(&mut reruns)?;
-        Ok(Findings::of_run(reruns.narrowing.diagnosis(), is_narrowed, set_aside))
+        Ok(Findings::of_run(reruns.narrowing.diagnosis(), level, set_aside))
     }
 
     /// The report of `findings`, with the system's replays and any coverage that was lost.
@@ -125,6 +107,7 @@ impl<'a, E: Send> Driver<'a, E> {
         extent: Extent,
     ) -> Report<'m> {
         let mut report = Report::new(name, model, findings);
+        report.extent = extent;
         report.explored = self.log.explored().count();
         report.add_replays(&|row, input| Replay {
             command: self.system.replay(row, input),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ct_core::{Kind, Outcome, Run};
 
-use crate::run_log::Record;
+use crate::run_log::{Record, RunLog};
 
 /// A test's case that takes this long has hung, and would otherwise hold up CI for hours.
 const HUNG_TEST: Duration = Duration::from_secs(10 * 60);
@@ -65,6 +65,15 @@ impl TimeLimits {
     #[must_use]
     pub fn with_budget(self) -> Self {
         TimeLimits { has_budget: true, ..self }
+    }
+
+    /// The same, once the runs of `log` have been noted.
+    #[must_use]
+    pub fn after(mut self, log: &RunLog) -> Self {
+        for record in log.records() {
+            self.note(record);
+        }
+        self
     }
 
     /// How long the next run of this kind may take.

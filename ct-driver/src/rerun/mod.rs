@@ -12,7 +12,7 @@ mod schedule;
 mod system;
 mod workers;
 
-pub use driver::{Driver, Extent};
+pub use driver::Driver;
 #[cfg(feature = "commands")]
 pub use exploration::Exploration;
 pub use limits::TimeLimits;

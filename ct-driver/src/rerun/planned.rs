@@ -2,11 +2,11 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use ct_core::{Outcome, Row, Run};
+use ct_core::{Row, Run};
 
-use super::driver::{Driver, Extent};
+use super::driver::Driver;
 use super::schedule::Schedule;
-use crate::run_log::Record;
+use crate::run_log::{Extent, Record};
 
 /// What becomes of the remaining cases once one has failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl Schedule for WhilePassing<'_> {
     }
 
     fn tell(&mut self, record: &Record) {
-        self.all_have_passed &= record.outcome == Outcome::Pass;
+        self.all_have_passed &= record.has_passed();
     }
 }
 

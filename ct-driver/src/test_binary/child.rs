@@ -39,9 +39,16 @@ pub struct Answer {
     /// Those of its first calls, and at least one. Only the last can be a failure.
     pub outcomes: Vec<Outcome>,
     /// How the process failed after its rows had ended without a failure.
-    pub aftermath: Option<Outcome>,
+    pub exit_failure: Option<Outcome>,
     /// What it printed.
     pub output: String,
+}
+
+impl Answer {
+    /// How it ended: with the process's own failure if there is one, and else as the last call did.
+    pub fn last_outcome(&self) -> &Outcome {
+        self.exit_failure.as_ref().or(self.outcomes.last()).expect("there is at least one outcome")
+    }
 }
 
 /// Runs a job with the codes of an `input`, in the place of `test`, in the test binary that `command` starts.
@@ -61,9 +68,8 @@ pub fn run_row(
         calls: vec![Call { row: job.row.clone(), input: input.to_vec() }],
         exploring: None,
     };
-    let mut answer = run_rows(command, test, &request, job.limit)?;
-    let outcome = answer.aftermath.unwrap_or(answer.outcomes.remove(0));
-    Ok(Attempt { outcome, output: answer.output })
+    let answer = run_rows(command, test, &request, job.limit)?;
+    Ok(Attempt { outcome: answer.last_outcome().clone(), output: answer.output })
 }
 
 /// Runs several rows so, in one process that may take as long as `limit`.
@@ -101,13 +107,13 @@ pub fn run_rows(
     let mut outcomes = told.outcomes;
     let has_failed = outcomes.last().and_then(Outcome::failure).is_some();
     let has_ended = told.is_done || outcomes.len() == request.calls.len();
-    let mut aftermath = None;
+    let mut exit_failure = None;
     if !has_failed && !has_ended {
         outcomes.push(death(format!("the test {ending}")));
     } else if !has_failed && !finished.is_success() {
-        aftermath = Some(death(format!("the test returned, and then its process {ending}")));
+        exit_failure = Some(death(format!("the test returned, and then its process {ending}")));
     }
-    Ok(Answer { outcomes, aftermath, output })
+    Ok(Answer { outcomes, exit_failure, output })
 }
 
 /// `printed` without libtest's lines, which are about the test whose place the row took.

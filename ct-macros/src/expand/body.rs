@@ -1,7 +1,7 @@
 //! The user's function, as an ordinary one for the cases to call, and where it is written.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::{FnArg, ItemFn};
 
 use crate::compiler::{arguments, imports};
@@ -37,11 +37,7 @@ impl Placement {
             wrappers.iter().map(|wrapper| source::last_name(wrapper.path()).to_string());
         let may_define_names = names.any(|name| !ONLY_WRAP.contains(&name.as_str()));
         // The cases share a static in the body, and copies of it would not.
-        let has_static = item
-            .block
-            .stmts
-            .iter()
-            .any(|statement| matches!(statement, syn::Stmt::Item(syn::Item::Static(_))));
+        let has_static = has_static(item.block.to_token_stream());
         let needs_its_names =
             wrappers.iter().any(|wrapper| source::last_name(wrapper.path()) == "traced_test");
         if may_define_names && !item.block.stmts.is_empty() && (needs_its_names || !has_static) {
@@ -50,6 +46,20 @@ impl Placement {
             Placement::Shared
         }
     }
+}
+
+/// Whether `tokens` declare a static at any depth, or have a macro do so.
+fn has_static(tokens: TokenStream) -> bool {
+    let mut is_lifetime = false;
+    for token in tokens {
+        match &token {
+            TokenTree::Ident(word) if word == "static" && !is_lifetime => return true,
+            TokenTree::Group(group) if has_static(group.stream()) => return true,
+            _ => {}
+        }
+        is_lifetime = matches!(&token, TokenTree::Punct(mark) if mark.as_char() == '\'');
+    }
+    false
 }
 
 /// Takes off a `#[test]` that was written out of habit, where it would remove the function.

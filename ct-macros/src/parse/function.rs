@@ -104,6 +104,11 @@ impl Parameter {
             self.values = Some(syn::MetaList { tokens, ..list.clone() });
         } else if attribute.path().is_ident("ignore") {
             self.ignore = Some(attribute.clone());
+        } else if attribute.path().is_ident("case") {
+            // Lists for each parameter would cross inputs with the wrong expected results.
+            let message = "`#[case]` is rstest's; make its parameters one, with a list of tuples: \
+                           `#[values((1, \"a\"), (2, \"bb\"))] (length, text): (usize, &str)`";
+            return Err(error::at(attribute, message));
         }
         Ok(())
     }
@@ -111,5 +116,5 @@ impl Parameter {
 
 /// Whether an attribute of a parameter says where its values come from.
 pub(crate) fn is_for_us(attribute: &Attribute) -> bool {
-    attribute.path().is_ident("values") || attribute.path().is_ident("ignore")
+    ["case", "ignore", "values"].iter().any(|name| attribute.path().is_ident(name))
 }

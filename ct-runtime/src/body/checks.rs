@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use ct_core::ValueId;
 
-use super::leave::refuse;
+use super::leave::Refusal;
 
 /// An argument of the test, or a part of one.
 pub struct Value<'a, T>(pub &'a T);
@@ -118,5 +118,5 @@ pub fn checked<T>(value: T, check: impl FnOnce(&T)) -> T {
 
 /// Fails the row, because a constraint means something else than its tokens suggested.
 pub fn misread(why: &str) -> ! {
-    refuse("constraint", why)
+    Refusal::Misread.raise(why)
 }

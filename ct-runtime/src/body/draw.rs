@@ -5,7 +5,7 @@ use std::any::type_name;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestCaseError, TestRng, TestRunner};
 
-use super::leave::{ANOTHER_VALUE, SHRUNK, assume, refuse};
+use super::leave::{Refusal, assume};
 use super::running;
 use crate::input::{Draw, Pick, Random};
 
@@ -16,14 +16,16 @@ pub fn draw<S: Strategy>(position: usize, strategy: S) -> S::Value {
     let name = running.suite.inputs[position].name;
     let mut tree = match strategy.new_tree(&mut runner(draw.seed)) {
         Ok(tree) => tree,
-        Err(why) => refuse("strategy", &format!("the strategy of `{name}` gave no value: {why}")),
+        Err(why) => {
+            Refusal::NoValue.raise(&format!("the strategy of `{name}` gave no value: {why}"))
+        }
     };
     for &is_simpler in &draw.moves {
         let has_moved = if is_simpler { tree.simplify() } else { tree.complicate() };
         if !has_moved && draw.check.is_some() {
             refuse_another_value(name);
         } else if !has_moved {
-            refuse(SHRUNK, &format!("`{name}` cannot be shrunk so"));
+            Refusal::ShrunkTooFar.raise(&format!("`{name}` cannot be shrunk so"));
         }
     }
     let value = tree.current();
@@ -39,7 +41,7 @@ pub fn draw<S: Strategy>(position: usize, strategy: S) -> S::Value {
 /// A strategy that uses the row's values, or has been edited, may not give the value that is held.
 fn refuse_another_value(name: &str) -> ! {
     let why = format!("the strategy of `{name}` no longer gives its input, so nothing was tested");
-    refuse(ANOTHER_VALUE, &why)
+    Refusal::AnotherValue.raise(&why)
 }
 
 /// Skips the input if `error` is what `prop_assume!` returns.

@@ -23,8 +23,8 @@ pub use checks::{
 };
 #[cfg(feature = "proptest")]
 pub use draw::draw;
+pub(crate) use leave::Refusal;
 pub use leave::assume;
-pub(crate) use leave::{ANOTHER_VALUE, SHRUNK, is_refusal};
 use panics::Panic;
 pub(crate) use panics::silence_this_thread;
 pub use parts::{Parts, collect, collect_flags, copy_row, steps};

@@ -11,7 +11,7 @@ const HASH_BITS: u32 = 40;
 /// Names the running row by its function and values, for snapshots and temporary files.
 ///
 /// The name is safe in a path, differs for different rows, and stays the same for the same values
-/// whatever else the lists hold. It looks like `renders-tables_width_80-5d41402a`.
+/// whatever else the lists hold. It looks like `renders-tables_width_80-5d41402abc`.
 ///
 /// # Panics
 /// Outside a combinatorial test, and on a thread that one spawned while other cases are running.

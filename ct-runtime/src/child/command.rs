@@ -69,6 +69,10 @@ fn unchanged_binary() -> Result<PathBuf, String> {
     let binary = LAUNCH.binary.as_ref().ok_or("the test binary's path is not known")?;
     // A new build may have other code, and give a row's numbers other values.
     if modified(&binary.path) != Some(binary.modified) {
+        // Linux keeps the file of a running program.
+        if cfg!(target_os = "linux") && LINEAGE.host.is_empty() {
+            return Ok(format!("/proc/{}/exe", std::process::id()).into());
+        }
         return Err("the test binary was removed or rebuilt while it ran".into());
     }
     // Under a host, the running program may be the host itself.

@@ -8,11 +8,12 @@ use std::time::Duration;
 use ct_core::Outcome;
 use ct_driver::process::is_terminating;
 use ct_driver::task::Task;
-use ct_driver::test_binary::{self, Answer, Call, Request};
+use ct_driver::test_binary::{self, Answer, Call, Request, Role};
 use ct_driver::{Attempt, Job};
 
 use crate::body::running::Entered;
 use crate::harness::Harness;
+use crate::launch::LAUNCH;
 use crate::suite::Suite;
 use crate::{body, folder, input};
 use command::wrapper;
@@ -20,6 +21,9 @@ pub(crate) use serve::serve;
 
 /// Why no more children are started after a signal.
 pub(crate) const TERMINATED: &str = "the test was told to end, as at nextest's time limit";
+
+/// Whether this platform can start a process.
+const HAS_CHILDREN: bool = cfg!(all(any(unix, windows), not(miri)));
 
 /// Runs `job` in a process of its own, or says why that cannot be done. `input` has the codes of one
 /// input, or none for all of the row's own.
@@ -48,12 +52,13 @@ pub(crate) fn rerun(
     if harness.isolates(suite) {
         return run(suite, job, input);
     }
+    // On a thread, nothing keeps it from writing snapshots, so that is only for where there is no other way.
+    if !HAS_CHILDREN {
+        let call = Call { row: job.row.clone(), input: input.to_vec() };
+        return Ok(Attempt { outcome: on_a_thread(suite, call, job.limit), output: String::new() });
+    }
     // The cases have had the wrapper's verdict, and the body's own is all that narrowing needs.
-    let in_child = run_under(&wrapper().unwrap_or_default(), suite, job, input);
-    let call = Call { row: job.row.clone(), input: input.to_vec() };
-    in_child.or_else(|_| {
-        Ok(Attempt { outcome: on_a_thread(suite, call, job.limit), output: String::new() })
-    })
+    run_under(&wrapper().unwrap_or_default(), suite, job, input)
 }
 
 /// Makes calls that nobody watches in one process, which may take as long as `limit`.
@@ -81,7 +86,11 @@ fn run_under(
     job: &Job,
     input: &[String],
 ) -> Result<Attempt, String> {
-    let command = command::new(wrapper)?;
+    let mut command = command::new(wrapper)?;
+    // A row that history adds runs as a case, but has no snapshot of its own.
+    if LAUNCH.role == Role::Tests && !suite.cases.iter().any(|case| case.row == job.row) {
+        test_binary::leave_nothing_behind(&mut command);
+    }
     let _entered = Entered::new(suite, &job.row, Vec::new());
     let attempt = test_binary::run_row(command, &suite.test_name_for(&job.row), job, input);
     attempt.map_err(|error| match wrapper.first() {

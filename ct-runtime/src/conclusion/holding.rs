@@ -9,7 +9,7 @@ use ct_core::{Cause, Diagnosis, Given, Outcome, Row, ValueId};
 use ct_driver::{Attempt, Job, RunLog, System};
 
 use super::system::{Function, Stopped};
-use crate::body::{ANOTHER_VALUE, is_refusal};
+use crate::body::Refusal;
 
 pub(super) struct Holding<'m> {
     function: Function<'m>,
@@ -27,9 +27,12 @@ impl<'m> Holding<'m> {
         if lacking.is_empty() {
             return;
         }
-        let ran = log.records().iter().filter(|record| !lacking.contains(&record.row));
+        let ran = log
+            .records()
+            .iter()
+            .filter(|record| record.has_failed() || !lacking.contains(&record.row));
         *log = Vec::from_iter(ran.cloned()).into();
-        let passes = log.records().iter().filter(|record| record.outcome == Outcome::Pass);
+        let passes = log.records().iter().filter(|record| record.has_passed());
         let passing_rows = Vec::from_iter(passes.map(|record| &record.row));
         for cause in &mut diagnosis.causes {
             keep_seen_passing(cause, &passing_rows);
@@ -55,7 +58,7 @@ impl System for Holding<'_> {
 
     fn run(&self, job: &Job) -> Result<Attempt, Stopped> {
         let mut attempt = self.function.run(job)?;
-        if attempt.outcome.failure().is_some_and(|failure| is_refusal(failure, ANOTHER_VALUE)) {
+        if attempt.outcome.failure().and_then(Refusal::of) == Some(Refusal::AnotherValue) {
             self.lacking.lock().expect("no push panics").push(job.row.clone());
             attempt.outcome = Outcome::Pass;
         }

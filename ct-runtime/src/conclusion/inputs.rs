@@ -13,10 +13,10 @@ use ct_core::{
 use ct_driver::{Driver, Findings, Job, Record, RunLog, System, TimeLimits};
 
 use super::holding::Holding;
-use super::joining::joined;
 use super::progress::Progress;
 use super::shrink::Shrinker;
 use super::system::{Function, Stopped};
+use crate::body::Refusal;
 use crate::input;
 use crate::results::{Held, Results};
 
@@ -44,7 +44,7 @@ const BRIEF_HANG: Duration = Duration::from_millis(100);
 /// How many times as long as the slowest passing case such a try may take. A case has many inputs.
 const HANG_FACTOR: u32 = 2;
 
-pub(super) struct Inquiry<'a> {
+pub(super) struct InputNarrower<'a> {
     function: Function<'a>,
     options: Options,
     /// The runs with the rows' own inputs.
@@ -54,19 +54,16 @@ pub(super) struct Inquiry<'a> {
     results: &'a mut Results,
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> InputNarrower<'a> {
     pub(super) fn new(
         function: Function<'a>,
         options: Options,
         log: &'a RunLog,
         results: &'a mut Results,
     ) -> Self {
-        let mut limits = function.suite.time_limits();
-        for record in log.records() {
-            limits.note(record);
-        }
+        let limits = function.suite.time_limits().after(log);
         let deadline = Instant::now() + limits.left_for_narrowing().unwrap_or_default();
-        Inquiry { function, options, log, limits, deadline, results }
+        InputNarrower { function, options, log, limits, deadline, results }
     }
 
     /// Takes up each failure that is open, as far as the options allow.
@@ -87,7 +84,7 @@ impl<'a> Inquiry<'a> {
             self.take_up(&origin)?;
             diagnosis = self.diagnosis();
         }
-        Ok(Findings::of_level(diagnosis, self.options.level))
+        Ok(Findings::new(diagnosis, self.options.level))
     }
 
     fn has_held_enough(&self) -> bool {
@@ -109,9 +106,8 @@ impl<'a> Inquiry<'a> {
             );
             diagnoses.extend(&held.diagnosis);
         }
-        let mut diagnosis = Diagnosis::across_inputs(&runs, &diagnoses);
-        diagnosis.reruns += self.results.shrinks;
-        diagnosis.causes = joined(self.function.model, self.log, diagnosis.causes);
+        let mut diagnosis = Diagnosis::across_inputs(self.function.model, &runs, &diagnoses);
+        diagnosis.reruns += self.results.unlogged_reruns;
         diagnosis
     }
 
@@ -152,9 +148,10 @@ impl<'a> Inquiry<'a> {
                 continue;
             }
             least = other;
-            let earlier = std::mem::replace(&mut held, self.narrow(vec![least.clone()].into())?);
+            let earlier = held;
+            held = self.narrow(vec![least.clone()].into())?;
             if causes(&held).iter().any(|cause| cause.explains(&origin.row, failure)) {
-                self.results.shrinks += earlier.log.records().len();
+                self.results.unlogged_reruns += earlier.log.records().len();
             } else {
                 self.results.held.push(earlier);
             }
@@ -191,13 +188,13 @@ impl<'a> Inquiry<'a> {
         let suite = self.function.suite;
         let limit = self.limits.limit(Run::Rerun).or(self.limits.limit(Run::Case));
         let mut limit_of_a_try = limit.unwrap_or_default();
-        let passing = self.log.cases().filter(|case| case.outcome == Outcome::Pass);
+        let passing = self.log.cases().filter(|case| case.has_passed());
         let brief = BRIEF_HANG
             .max(passing.filter_map(|case| case.elapsed).max().unwrap_or_default() * HANG_FACTOR);
         if failure.kind == Kind::Timeout {
             limit_of_a_try = limit_of_a_try.min(brief);
         }
-        let runs = &mut self.results.shrinks;
+        let runs = &mut self.results.unlogged_reruns;
         let mut shrinker = Shrinker {
             suite,
             row,
@@ -211,11 +208,31 @@ impl<'a> Inquiry<'a> {
 
         let job = Job { row: row.clone(), run: Run::Rerun, limit };
         let outcome = Function { input: &input, ..self.function }.run(&job)?.outcome;
-        if !fails_like(&outcome, failure) {
-            self.results.shrinks += 1;
+        let Some(shrunk) = outcome.failure().filter(|own| own.is_like(failure)) else {
+            self.results.unlogged_reruns += 1;
             return Ok(None);
-        }
+        };
+        let outcome = Outcome::Fail(self.repeatable(&job, shrunk.clone())?);
         Ok(Some(Record { row: job.row, outcome, run: Run::Case, elapsed: None }))
+    }
+
+    /// `failure` of `job`, with codes that give its input again. A drawn value that prints differently
+    /// each time, as one with a clock or a temporary path does, can be held only by its seed.
+    fn repeatable(&mut self, job: &Job, mut failure: Failure) -> Result<Failure, Stopped> {
+        let suite = self.function.suite;
+        let codes = input::codes(&failure.input);
+        let unchecked = input::encode(suite, &input::unchecked(suite, &failure.input));
+        if codes == unchecked {
+            return Ok(failure);
+        }
+        self.results.unlogged_reruns += 1;
+        let again = Function { input: &codes, ..self.function }.run(job)?.outcome;
+        if again.failure().and_then(Refusal::of) == Some(Refusal::AnotherValue) {
+            for (given, code) in failure.input.iter_mut().zip(unchecked) {
+                given.code = code;
+            }
+        }
+        Ok(failure)
     }
 
     /// Narrows the failure that `log` begins with, with its input held.

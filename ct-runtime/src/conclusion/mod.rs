@@ -3,7 +3,6 @@
 mod ending;
 mod holding;
 mod inputs;
-mod joining;
 mod progress;
 mod publish;
 mod shrink;
@@ -18,7 +17,7 @@ use crate::launch::LAUNCH;
 use crate::results::Results;
 use crate::suite::Suite;
 pub(crate) use ending::{Ending, Summary};
-use inputs::Inquiry;
+use inputs::InputNarrower;
 use progress::Progress;
 pub(crate) use publish::{forget_saved_report, keeps_reports, save};
 use system::Function;
@@ -64,12 +63,10 @@ impl<'m> Narrower<'m> {
         driver.observe(Progress::new(suite.name()));
         let mut explorer =
             budget.as_mut().and_then(|budget| Explorer::new(suite, model, results, budget));
-        let mut stop = None;
-        let findings =
-            self.alternate(&mut driver, results, explorer.as_mut()).unwrap_or_else(|stopped| {
-                stop = Some(stopped);
-                Some(self.findings_so_far(&mut driver, results))
-            });
+        let (findings, stop) = match self.alternate(&mut driver, results, explorer.as_mut()) {
+            Ok(findings) => (findings, None),
+            Err(stopped) => (Some(self.findings_so_far(&mut driver, results)), Some(stopped)),
+        };
 
         let mut explored = Explored::default();
         if let (Some(explorer), Some(budget)) = (explorer, budget) {
@@ -133,22 +130,30 @@ impl<'m> Narrower<'m> {
         if !has_failure && !self.function.harness.covers_skips_again() {
             options.level = Level::Off;
         }
-        let fails_on_an_input = |log: &RunLog| {
-            !self.function.suite.inputs.is_empty() && log.records().iter().any(Record::has_failed)
-        };
-        let mut findings = None;
-        if !fails_on_an_input(driver.log()) {
-            findings = Some(driver.narrow(self.function.model, options.clone())?);
-        }
-        // Making up for skipped rows may have met the first such failure.
-        let mut findings = match findings {
-            Some(findings) if !fails_on_an_input(driver.log()) => findings,
-            _ => Inquiry::new(self.function, options, driver.log(), results).findings()?,
-        };
+        let mut findings = self.narrow_rows_or_inputs(driver, results, options)?;
         for complaint in &results.complaints {
             findings.add_failure(complaint.clone());
         }
         Ok(findings)
+    }
+
+    fn narrow_rows_or_inputs(
+        &self,
+        driver: &mut Driver<Stopped>,
+        results: &mut Results,
+        options: Options,
+    ) -> Result<Findings, Stopped> {
+        let fails_on_an_input = |log: &RunLog| {
+            !self.function.suite.inputs.is_empty() && log.records().iter().any(Record::has_failed)
+        };
+        if !fails_on_an_input(driver.log()) {
+            let findings = driver.narrow(self.function.model, options.clone())?;
+            // Making up for skipped rows may have met the first such failure.
+            if !fails_on_an_input(driver.log()) {
+                return Ok(findings);
+            }
+        }
+        InputNarrower::new(self.function, options, driver.log(), results).findings()
     }
 
     fn report(

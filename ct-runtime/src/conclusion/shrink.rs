@@ -5,10 +5,10 @@
 
 use std::time::{Duration, Instant};
 
-use ct_core::{Failure, Outcome, Row, ddmin};
+use ct_core::{Failure, Row, ddmin};
 use ct_driver::test_binary::{Call, Request};
 
-use crate::body::{NOT_DRAWN, SHRUNK, is_refusal};
+use crate::body::{NOT_DRAWN, Refusal};
 use crate::child;
 use crate::input::{self, Draw, Pick};
 use crate::suite::Suite;
@@ -44,13 +44,8 @@ pub(super) struct Shrinker<'a> {
 impl Shrinker<'_> {
     /// The codes of the least input that it finds, or `None` if the failure's own does not fail so here.
     pub(super) fn shrink(&mut self) -> Option<Vec<String>> {
-        let mut picks = input::decode(self.suite, &input::codes(&self.failure.input));
-        for pick in &mut picks {
-            // A strategy may use a parameter that is about to change.
-            if let Pick::Draw(draw) = pick {
-                draw.check = None;
-            }
-        }
+        // A strategy may use a parameter that is about to change.
+        let mut picks = input::unchecked(self.suite, &self.failure.input);
         if !self.fails(&picks).ok()? {
             return None;
         }
@@ -153,15 +148,14 @@ impl Shrinker<'_> {
         let answer = child::batch(self.suite, &request, self.limit + time).map_err(|_| GaveUp)?;
         *self.runs += answer.outcomes.len();
         // A leak checker's verdict on several tries says nothing of the last.
-        if answer.aftermath.is_some() && answer.outcomes.len() > 1 {
+        if answer.exit_failure.is_some() && answer.outcomes.len() > 1 {
             return self.try_in_order(&inputs[..1]);
         }
-        let last =
-            match answer.aftermath.as_ref().or(answer.outcomes.last()).and_then(Outcome::failure) {
-                Some(failure) if failure.is_like(self.failure) => Try::FailsAlike,
-                Some(failure) if is_refusal(failure, SHRUNK) => Try::Impossible,
-                _ => Try::Differs,
-            };
+        let last = match answer.last_outcome().failure() {
+            Some(failure) if failure.is_like(self.failure) => Try::FailsAlike,
+            Some(failure) if Refusal::of(failure) == Some(Refusal::ShrunkTooFar) => Try::Impossible,
+            _ => Try::Differs,
+        };
         Ok((answer.outcomes.len() - 1, last))
     }
 }

@@ -12,8 +12,8 @@ use crate::child;
 use crate::results::Results;
 use crate::suite::Suite;
 
-/// How often a row must fail alone. A test that flakes one time in ten passes a thousand rows all
-/// but one time in a hundred.
+/// How often a row must fail alone. A test that flakes one time in ten does so four times running
+/// once in 10,000.
 const CONFIRMATIONS: usize = 4;
 
 /// Where nobody has asked for it, a row may take so many times as long as a case, and always this long.
@@ -49,10 +49,7 @@ pub(super) struct Children {
 
 impl Children {
     pub(super) fn new(suite: &'static Suite, allowance: Allowance, results: &Results) -> Self {
-        let mut limits = suite.time_limits();
-        for case in results.log.cases() {
-            limits.note(case);
-        }
+        let limits = suite.time_limits().after(&results.log);
         let mut row_limit =
             LEAST_ROW_LIMIT.max(results.time_per_case().unwrap_or_default() * ROW_FACTOR);
         if allowance.is_asked {
@@ -70,8 +67,7 @@ impl Children {
             child::batch(self.suite, &request, time + self.row_limit).map_err(Obstacle::NoChild)?;
         self.runs += answer.outcomes.len();
 
-        let ending = answer.aftermath.as_ref().or(answer.outcomes.last());
-        let Some(failure) = ending.and_then(Outcome::failure) else { return Ok(answer) };
+        let Some(failure) = answer.last_outcome().failure() else { return Ok(answer) };
         let row = calls[answer.outcomes.len() - 1].row.clone();
         let is_shown = |sign: &&str| failure.message.contains(sign) || answer.output.contains(sign);
         if SNAPSHOT_SIGNS.iter().any(is_shown) {
@@ -101,8 +97,8 @@ impl Children {
     pub(super) fn run_alone(&mut self, call: &Call) -> Result<Alone, Obstacle> {
         let mut failures = Vec::new();
         while failures.len() < CONFIRMATIONS {
-            let mut answer = self.run(std::slice::from_ref(call), Duration::ZERO)?;
-            let outcome = answer.aftermath.unwrap_or(answer.outcomes.remove(0));
+            let answer = self.run(std::slice::from_ref(call), Duration::ZERO)?;
+            let outcome = answer.last_outcome().clone();
             let Some(failure) = outcome.failure() else { return Ok(Alone::Cleared(outcome)) };
             // Each of these takes the whole time limit.
             let has_hung = failure.kind == Kind::Timeout;

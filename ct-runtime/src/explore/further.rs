@@ -151,13 +151,13 @@ impl<'m> Further<'m> {
         let waiting = self.waiting.make_contiguous();
         let batch = &waiting[..size.min(waiting.len())];
         let mut answer = children.run(batch, time.min(TIME_FOR_A_BATCH))?;
-        if let Some(aftermath) = answer.aftermath {
+        if let Some(exit_failure) = answer.exit_failure {
             // A leak checker does not say which row it objects to.
             if answer.outcomes.len() > 1 {
                 self.batch_size = None;
                 return Ok(Vec::new());
             }
-            answer.outcomes[0] = aftermath;
+            answer.outcomes[0] = exit_failure;
         }
         if let Some(size) = &mut self.batch_size {
             *size = LARGEST_BATCH.min(answer.outcomes.len() * GROWTH);

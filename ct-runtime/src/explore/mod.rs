@@ -129,6 +129,9 @@ impl<'m> Explorer<'m> {
     /// Pays for the time.
     pub(crate) fn finish(mut self, budget: &mut Budget) -> Explored {
         budget.charge(self.allowance, self.time_on_further + self.time_on_cases, self.has_hung);
+        if self.time_left() < LONE_ROW {
+            self.reach.cases_not_alone = self.shared_cases.unchecked();
+        }
         self.reach.is_partial |= !self.further.is_exhausted();
         Explored { reach: self.reach, note: self.note, unlogged: self.children.runs - self.logged }
     }
@@ -140,7 +143,7 @@ impl<'m> Explorer<'m> {
         }
         let has_rows = self.further.has_rows();
         // A child that overruns takes its time from the functions that are still to come.
-        let has_cases = !self.shared_cases.are_checked() && self.time_left() >= LONE_ROW;
+        let has_cases = self.shared_cases.unchecked() > 0 && self.time_left() >= LONE_ROW;
         let are_cases_due = self.time_on_cases * FURTHER_SHARE < self.time_on_further;
         if has_cases && (are_cases_due || !has_rows) {
             return Some(Work::CaseAlone);

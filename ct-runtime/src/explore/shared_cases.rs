@@ -28,7 +28,7 @@ pub(super) struct Checked {
 pub(super) struct SharedCases {
     /// In the order in which they ended.
     passed: Vec<Call>,
-    /// How many of them, from the first, have yet to run alone. The last had most before them.
+    /// How many have yet to run alone. The last goes first, since the most cases ran before it.
     unchecked: usize,
     /// Whether they are known to pass in a child.
     pass_in_a_child: bool,
@@ -45,8 +45,8 @@ impl SharedCases {
         SharedCases { unchecked: passed.len(), passed, pass_in_a_child: false }
     }
 
-    pub(super) fn are_checked(&self) -> bool {
-        self.unchecked == 0
+    pub(super) fn unchecked(&self) -> usize {
+        self.unchecked
     }
 
     pub(super) fn give_up(&mut self) {

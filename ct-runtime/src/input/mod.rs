@@ -90,6 +90,17 @@ pub(crate) fn codes(input: &[Given]) -> Vec<String> {
     input.iter().map(|given| given.code.clone()).collect()
 }
 
+/// The picks of `input`, where a draw takes whatever value its seed and its moves give.
+pub(crate) fn unchecked(suite: &Suite, input: &[Given]) -> Vec<Pick> {
+    let mut picks = decode(suite, &codes(input));
+    for pick in &mut picks {
+        if let Pick::Draw(draw) = pick {
+            draw.check = None;
+        }
+    }
+    picks
+}
+
 /// What can be said of `picks` before any value is made: their codes.
 pub(crate) fn describe(suite: &Suite, picks: &[Pick]) -> Vec<Given> {
     let given = |(input, code): (&Input, String)| Given {

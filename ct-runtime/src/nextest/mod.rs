@@ -68,7 +68,7 @@ fn examine(
     let mut all = store.read();
     let is_exploring = budget.is_some();
     let held_before = all.held.len();
-    let shrinks_before = all.shrinks;
+    let reruns_before = all.unlogged_reruns;
     let model = suite.model();
     let narrower = Narrower::new(suite, &model, harness);
     let mut driver = narrower.driver(&all);
@@ -80,7 +80,7 @@ fn examine(
     store.add(Results {
         unlogged,
         held,
-        shrinks: all.shrinks - shrinks_before,
+        unlogged_reruns: all.unlogged_reruns - reruns_before,
         ..Results::default()
     });
 

@@ -131,7 +131,7 @@ fn encode(results: &Results) -> String {
     out.word(results.is_testable);
     out.word(results.unlogged);
     out.list(&results.held, |out, held| write_log(out, &held.log));
-    out.word(results.shrinks);
+    out.word(results.unlogged_reruns);
     out.finish()
 }
 
@@ -174,7 +174,7 @@ fn read_results(input: &mut Reader) -> Option<Results> {
         is_testable: input.word()?,
         unlogged: input.word()?,
         held: input.list(|input| Some(Held { log: read_log(input)?, diagnosis: None }))?,
-        shrinks: input.word()?,
+        unlogged_reruns: input.word()?,
         is_to_be_explored: false,
     })
 }

@@ -41,7 +41,8 @@ impl<'m> Analysis<'m> {
         for record in log.in_steady_order() {
             narrowing.tell(&record.row, record.outcome.clone(), record.run);
         }
-        let mut report = Report::new(&file.name, model, Findings::new(narrowing.diagnosis()));
+        let findings = Findings::new(narrowing.diagnosis(), args.narrow);
+        let mut report = Report::new(&file.name, model, findings);
         let coverage = file.coverage(log.resolved_rows(), MAX_MISSING)?;
         report.explored = log.explored().count();
         report.coverage = Some(coverage.clone());

@@ -14,6 +14,9 @@ use crate::cargo;
 use crate::formats::table::Inputs;
 use crate::stable_hash::StableHash;
 
+/// The extensions of logs and reports. Those may also have none.
+const LOGS: [&str; 9] = ["csv", "err", "html", "json", "log", "out", "tsv", "txt", "xml"];
+
 /// The workspace's files, the compiler and its flags. `outputs` are files that this run writes.
 pub(super) fn of_workspace(
     metadata: &Metadata,
@@ -74,8 +77,9 @@ fn files(metadata: &Metadata) -> BTreeSet<PathBuf> {
             WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_entered).flatten()
         {
             // Beside the manifest is also where logs and reports land.
-            let name = entry.file_name().to_string_lossy();
-            let is_input = entry.depth() > 1 || name.ends_with(".rs") || name.starts_with("Cargo.");
+            let may_be_log =
+                entry.path().extension().is_none_or(|end| LOGS.iter().any(|log| end == *log));
+            let is_input = entry.depth() > 1 || !may_be_log;
             if is_input && entry.path().is_file() {
                 files.insert(entry.into_path());
             }

@@ -76,9 +76,6 @@ impl<'a> Survey<'a> {
             findings = self.narrow(&mut driver)?;
         }
         let model = &self.learner.model;
-        for guard in &self.learner.guards {
-            findings.declare(guard.clone(), driver.log());
-        }
         let mut report = driver.report(&package.name, model, findings, extent);
         report.reach = exploration.map(|exploration| exploration.reach).unwrap_or_default();
         let log = driver.finish();
@@ -88,7 +85,11 @@ impl<'a> Survey<'a> {
 
     fn narrow(&mut self, driver: &mut Driver<Error>) -> Result<Findings> {
         self.try_guesses(driver)?;
-        driver.narrow(&self.learner.model, self.options())
+        let mut findings = driver.narrow(&self.learner.model, self.options())?;
+        for guard in &self.learner.guards {
+            findings.declare(guard.clone(), driver.log());
+        }
+        Ok(findings)
     }
 
     /// Builds further rows until one fails, and learns from that. Returns whether one did.

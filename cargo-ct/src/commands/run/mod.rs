@@ -50,7 +50,9 @@ pub(crate) fn run(args: &RunArgs) -> Result<Exit> {
     }
     process::defer_interruption();
     let extent = driver.run_planned(runs, args.narrow.on_failure())?;
-    let (findings, reach) = narrow_and_explore(&mut driver, model, args, &costly, elsewhere)?;
+    let elsewhere = Vec::from_iter(elsewhere.into_iter().map(|(row, _)| row));
+    let (findings, reach) =
+        narrow_and_explore(&mut driver, model, args, &costly, elsewhere.clone())?;
     let mut report = driver.report(&file.name, model, findings, extent);
     report.reach = reach;
     let log = driver.finish();
@@ -58,9 +60,9 @@ pub(crate) fn run(args: &RunArgs) -> Result<Exit> {
         history_file.learn(model, &log, report.causes());
     }
 
-    // Only an array promises coverage, and it promises none of aliases.
+    // Only an array promises coverage, and it promises none of aliases. Other shards answer for their own rows.
     if report.coverage.take().is_some() && plan.is_array() {
-        report.coverage = file.coverage(log.resolved_rows(), 1).ok();
+        report.coverage = file.coverage(log.resolved_rows().chain(&elsewhere), 1).ok();
     }
     report.notes.extend(plan.surprises(&log));
     let mut publisher = Publisher::of_file(&args.report, &file);
@@ -94,12 +96,11 @@ fn narrow_and_explore(
     model: &Model,
     args: &RunArgs,
     costly: &Costly,
-    elsewhere: Vec<(Row, Run)>,
+    elsewhere: Vec<Row>,
 ) -> Result<(Findings, Reach)> {
     let options =
         Options { costly: costly.factors.clone(), ..args.narrow.options(args.array.seed) };
     let mut findings = driver.narrow(model, options.clone())?;
-    let elsewhere = elsewhere.into_iter().map(|(row, _)| row).collect();
     let Some(mut exploration) = args.explore.exploration(&args.array, elsewhere) else {
         return Ok((findings, Reach::default()));
     };
