@@ -29,7 +29,7 @@ pub mod toolchain;
 pub use file::replace_file;
 #[cfg(feature = "history")]
 pub use history_file::HistoryFile;
-pub use report::{Counts, Entry, Findings, Reach, Report, Style, Wording, count};
+pub use report::{Counts, Entry, Findings, Json, Reach, Report, Style, Wording, count};
 pub use rerun::{Attempt, Driver, Job, Observer, System, TimeLimits};
 #[cfg(feature = "commands")]
 pub use rerun::{Exploration, OnFailure};

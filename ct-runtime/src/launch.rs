@@ -59,8 +59,8 @@ const TAKE_VALUES: [&str; 7] =
 /// libtest's arguments, sorted into their two kinds.
 #[derive(Default)]
 pub(crate) struct CommandLine {
-    /// The flags, each followed by its value if that is an argument of its own.
-    pub(crate) flags: Vec<String>,
+    /// The flags, each with its value if it has one.
+    pub(crate) flags: Vec<(String, Option<String>)>,
     pub(crate) filters: Vec<String>,
 }
 
@@ -86,10 +86,15 @@ impl Launch {
             if argument == "--" {
                 line.filters.extend(rest.by_ref());
             } else if TAKE_VALUES.contains(&argument.as_str()) {
-                line.flags.push(argument);
-                line.flags.extend(rest.next());
+                line.flags.push((argument, rest.next()));
+            } else if let Some(value) = argument.strip_prefix("-Z") {
+                line.flags.push(("-Z".into(), Some(value.into())));
+            } else if let Some((flag, value)) =
+                argument.split_once('=').filter(|_| argument.starts_with('-'))
+            {
+                line.flags.push((flag.into(), Some(value.into())));
             } else if argument.starts_with('-') {
-                line.flags.push(argument);
+                line.flags.push((argument, None));
             } else {
                 line.filters.push(argument);
             }
@@ -97,15 +102,21 @@ impl Launch {
         line
     }
 
+    /// The value of `--format`.
+    fn format(&self) -> Option<String> {
+        let (_, value) =
+            self.command_line().flags.into_iter().find(|(flag, _)| flag == "--format")?;
+        value
+    }
+
     /// Whether standard output is for a program to read.
     pub(crate) fn has_machine_format(&self) -> bool {
-        let line = self.command_line().flags.join("=");
-        line.contains("--format=json") || line.contains("--format=junit")
+        matches!(self.format().as_deref(), Some("json" | "junit"))
     }
 
     /// Whether the harness was asked to print little.
     pub(crate) fn is_quiet(&self) -> bool {
-        let has_terse_format = self.command_line().flags.join("=").contains("--format=terse");
+        let has_terse_format = self.format().as_deref() == Some("terse");
         has_terse_format || self.has_flag("-q") || self.has_flag("--quiet")
     }
 

@@ -3,17 +3,20 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 /// A JSON value, which displays as one line.
-pub(super) enum Json {
+pub enum Json {
     /// It must be finite.
     Number(f64),
+    /// A string.
     Text(String),
+    /// An array.
     List(Vec<Json>),
     /// The fields keep their order.
     Object(Vec<(String, Json)>),
 }
 
 impl Json {
-    pub(super) fn object(fields: Vec<(&str, Json)>) -> Json {
+    /// An object of `fields`, in their order.
+    pub fn object(fields: Vec<(&str, Json)>) -> Json {
         Json::Object(fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 

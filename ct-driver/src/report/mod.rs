@@ -15,6 +15,7 @@ mod text;
 use crate::run_log::Extent;
 use ct_core::{Cause, Coverage, Diagnosis, Given, Model, Status, ValueId};
 pub use findings::{Counts, Findings};
+pub use json_value::Json;
 pub use layout::count;
 pub use reach::Reach;
 pub(crate) use replay::Replay;

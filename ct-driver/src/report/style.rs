@@ -52,7 +52,8 @@ impl Style {
         self.paint("1;31", text)
     }
 
-    fn paint(self, code: &str, text: &str) -> String {
+    /// `text` in the look that a terminal has for `code`, if there are to be colours.
+    pub fn paint(self, code: &str, text: &str) -> String {
         if self.color { format!("\x1b[{code}m{text}\x1b[0m") } else { text.into() }
     }
 }

@@ -1,24 +1,29 @@
-//! The runner: libtest-mimic over the inventory, with a process for each case.
+//! The runner: a harness like libtest over the inventory, with a process for each case.
+//!
+//! It is written here because the library for that, libtest-mimic, brings clap, which was a third of
+//! every user's clean build.
 
 mod arguments;
 mod exploring;
 mod order;
+mod printer;
+mod schedule;
 mod trial;
 
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use ct_driver::task;
 use ct_driver::test_binary::Role;
 
 use crate::conclusion::Summary;
-use crate::explore::{self, Budget};
+use crate::explore::Budget;
 use crate::harness::Harness;
 use crate::launch::{FAILURE, LAUNCH, say, warn};
-use crate::suite::{self, Explore, Suite};
+use crate::suite::{self, Suite};
 use crate::{case, child, replay, session};
-use arguments::Request;
+use arguments::Arguments;
 use exploring::Exploring;
+use schedule::Schedule;
 
 /// How a [`run`] went.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -85,47 +90,39 @@ fn conclude(result: Result<Conclusion, String>) -> Conclusion {
 }
 
 fn run_tests(suites: &[&'static Suite]) -> Result<Conclusion, String> {
-    let mut request = Request::from_process();
+    let arguments = Arguments::from_process()?;
+    if arguments.wants_help {
+        say(arguments::USAGE);
+        return Ok(Conclusion::default());
+    }
     LAUNCH.check_variables()?;
     if suites.is_empty() {
         return Err("this binary has no `#[combinatorial]` test, so nothing was tested".into());
     }
-    // nextest lists the tests in one process and runs each in another, so they must not change.
-    let cases = if request.arguments.list || request.arguments.exact {
-        order::as_listed(suites)
-    } else {
-        order::by_history(suites)
-    };
-    let exploring = Arc::new(Exploring::default());
-    let mut trials = Vec::new();
-    for (suite, case) in cases {
-        trials.push(trial::new(suite, case, &request, exploring.expect_case()));
+    let wants_list = arguments.wants_list;
+    let schedule = Schedule::new(suites, arguments)?;
+    if wants_list {
+        schedule.list();
+        return Ok(Conclusion::default());
     }
-    for &suite in suites {
-        if explore::setting(suite) != Explore::Off {
-            trials.push(exploring.trial(suite, request.fails_fast));
-        }
-    }
-    request.apply_filters(&trials);
-    let counts = libtest_mimic::run(&request.arguments, trials);
-    say(&trial::take_passing_output());
 
-    let mut has_other_failure = conclude_functions(&exploring);
-    if !request.arguments.list && LAUNCH.nextest_run().is_none() {
+    let (counts, exploring) = schedule.run();
+    let mut has_other_failure = conclude_functions(exploring);
+    if LAUNCH.nextest_run().is_none() {
         for suite in suites {
             has_other_failure |= replay::run_beside_cases(suite, Harness::Runner);
         }
     }
     Ok(Conclusion {
-        passed: counts.num_passed,
-        failed: counts.num_failed,
-        ignored: counts.num_ignored,
+        passed: counts.passed as u64,
+        failed: counts.failed as u64,
+        ignored: counts.ignored as u64,
         has_other_failure,
     })
 }
 
 /// Narrows, reports and remembers each function that has run. Returns whether that fails the run.
-fn conclude_functions(exploring: &Exploring) -> bool {
+fn conclude_functions(mut exploring: Exploring) -> bool {
     let mut fails_the_run = false;
     let mut summary = Summary::default();
     for (suite, mut results) in session::take_all() {
