@@ -226,9 +226,10 @@ mod combinatorics;
 mod ddmin;
 mod error;
 mod rng;
-mod sorting;
 
 // From the bottom up: each of these uses only those before it.
+#[doc(hidden)]
+pub mod lean;
 mod model;
 
 pub mod arithmetic;
@@ -252,6 +253,7 @@ pub use explore::FurtherRows;
 pub use generate::{
     Array, Generator, Inseparable, MAX_ROWS, Progress, Purpose, covering_sequences,
 };
+use lean::SortOnce;
 pub use model::{
     Choice, Condition, Factor, FactorId, Group, MAX_FACTORS, MAX_STEPS, MAX_STRENGTH, MAX_VALUES,
     Model, Node, Permutation, Row, Schema, StepId, Value, ValueId, order_of,
@@ -259,5 +261,4 @@ pub use model::{
 pub use narrow::{Level, Narrowing, Options, Run, Strategy};
 pub use order::{Blame, History, NamedValue, RecentCause};
 pub use solve::Space;
-use sorting::SortOnce;
 pub use tuples::{Coverage, MAX_TUPLES};

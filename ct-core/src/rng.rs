@@ -1,5 +1,6 @@
 //! Seeded random choices that come out the same on every platform.
 
+use crate::lean::CollectVec;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng};
 
@@ -33,7 +34,7 @@ impl Rng {
 
     /// `0..count` in a random order.
     pub(crate) fn permutation(&mut self, count: usize) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..count).collect();
+        let mut order: Vec<usize> = (0..count).collect_vec();
         for last in 1..count {
             order.swap(last, self.below(last + 1));
         }

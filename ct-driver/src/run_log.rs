@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ct_core::lean::{CollectVec, SortOnce};
 use ct_core::{Outcome, Row, Run};
 
 /// One run of one row.
@@ -66,8 +67,8 @@ impl RunLog {
     /// The cases in the order of their rows, and then the other runs. So neither history, nor shards,
     /// nor the order in which threads happened to finish changes what narrowing asks for.
     pub fn in_steady_order(&self) -> Vec<&Record> {
-        let mut records: Vec<&Record> = self.cases().collect();
-        records.sort_by_key(|&case| &case.row);
+        let mut records: Vec<&Record> = self.cases().collect_vec();
+        records.order_by_key(|&case| &case.row);
         records.extend(self.0.iter().filter(|record| !record.is_case()));
         records
     }

@@ -1,5 +1,7 @@
 //! Commands for people to paste: into a POSIX shell, or on Windows into PowerShell.
 
+use ct_core::lean::CollectVec;
+
 /// A shell's rules for quoting.
 #[derive(Clone, Copy, PartialEq)]
 enum Shell {
@@ -35,7 +37,7 @@ impl Shell {
         words: &[Vec<String>],
     ) -> String {
         let written = words.iter().map(|pieces| self.joined_by_variable(pieces, folder));
-        let command = self.with_variables(variables, &self.call(written.collect()));
+        let command = self.with_variables(variables, &self.call(written.collect_vec()));
         match self {
             Shell::PowerShell => {
                 format!("$env:{folder}=mkdir (Join-Path $env:TEMP (New-Guid)); {command}")
@@ -57,17 +59,17 @@ impl Shell {
                 let word = |piece: &String| {
                     if piece.is_empty() { String::new() } else { self.word(piece) }
                 };
-                Vec::from_iter(pieces.iter().map(word)).join(&format!("\"${name}\""))
+                pieces.iter().map(word).collect_vec().join(&format!("\"${name}\""))
             }
             (Shell::PowerShell, _) => {
-                let quoted = Vec::from_iter(pieces.iter().map(|piece| self.quoted(piece)));
+                let quoted = pieces.iter().map(|piece| self.quoted(piece)).collect_vec();
                 format!("({})", quoted.join(&format!("+$env:{name}+")))
             }
         }
     }
 
     fn command_line(self, words: &mut dyn Iterator<Item = String>) -> String {
-        self.call(words.map(|word| self.word(&word)).collect())
+        self.call(words.map(|word| self.word(&word)).collect_vec())
     }
 
     /// The command of these words, which are quoted as they need to be.

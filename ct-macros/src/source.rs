@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use ct_core::lean::CollectVec;
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 use syn::Expr;
@@ -153,8 +154,8 @@ pub(crate) fn groups(tokens: TokenStream) -> syn::Result<Vec<Group>> {
 
 /// The parts of `tokens` between commas that are in no brackets. A last empty one is left out.
 pub(crate) fn split_commas(tokens: TokenStream) -> Vec<TokenStream> {
-    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
-    let mut parts: Vec<_> = tokens.split(|token| is_punct(token, ',')).map(stream).collect();
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect_vec();
+    let mut parts: Vec<_> = tokens.split(|token| is_punct(token, ',')).map(stream).collect_vec();
     parts.pop_if(|last| last.is_empty());
     parts
 }
@@ -204,7 +205,7 @@ pub(crate) fn replace_idents(
 /// `tokens`, with parentheses where a `macro_rules!` has put an operation beside an operator. The
 /// compiler forgets such a grouping once it has been through a procedural macro.
 pub(crate) fn with_groupings_kept(tokens: TokenStream) -> TokenStream {
-    let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let mut tokens: Vec<TokenTree> = tokens.into_iter().collect_vec();
     let is_operator = |token: &TokenTree| "+-*/%^&|<!.?".chars().any(|mark| is_punct(token, mark));
     for at in 0..tokens.len() {
         let is_operand = (at > 0 && is_operator(&tokens[at - 1]))

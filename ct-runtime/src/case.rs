@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use ct_core::lean::CollectVec;
 use ct_core::{Kind, Outcome, Run, ValueId};
 use ct_driver::test_binary::Description;
 use ct_driver::{Attempt, Job, Record};
@@ -120,7 +121,7 @@ pub(crate) fn describe(suite: &Suite) {
     let description = Description {
         name: suite.name().into(),
         model: suite.model(),
-        cases: cases.collect(),
+        cases: cases.collect_vec(),
         is_ignored: suite.is_ignored(),
         timeout: suite.timeout(),
         file: file.into(),

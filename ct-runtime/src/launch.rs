@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use ct_core::Level;
+use ct_core::lean::CollectVec;
 use ct_driver::test_binary::{Handover, Role};
 
 use crate::suite::Explore;
@@ -29,11 +30,11 @@ pub(crate) struct Binary {
 
 pub(crate) static LAUNCH: LazyLock<Launch> = LazyLock::new(|| {
     let arguments: Vec<String> =
-        std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()).collect();
+        std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()).collect_vec();
     Launch {
         role: Role::of(&arguments),
         arguments,
-        variables: std::env::vars_os().collect(),
+        variables: std::env::vars_os().collect_vec(),
         folder: std::env::current_dir().unwrap_or_default(),
         binary: binary(),
     }

@@ -1,8 +1,8 @@
 //! All that is known of one function in this run of the tests.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
+use ct_core::lean::{CollectVec, SortOnce};
 use ct_core::{Diagnosis, Outcome};
 use ct_driver::{Record, RunLog};
 
@@ -70,11 +70,9 @@ impl Results {
 
     /// Whether every row of the array has run.
     pub(crate) fn is_complete(&self, suite: &Suite) -> bool {
-        let mut rows = BTreeSet::new();
-        for case in self.log.cases() {
-            rows.insert(&case.row[..]);
-        }
-        suite.array().iter().all(|case| rows.contains(case.row))
+        let mut rows = self.log.cases().map(|case| &case.row[..]).collect_vec();
+        rows.order();
+        suite.array().iter().all(|case| rows.binary_search(&case.row).is_ok())
     }
 
     pub(crate) fn append(&mut self, other: Results) {

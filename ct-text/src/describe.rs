@@ -1,5 +1,6 @@
 //! Rows and their parts, in the user's own names and labels.
 
+use ct_core::lean::CollectVec;
 use ct_core::{FactorId, Inseparable, Model, Schema, ValueId};
 
 use crate::labels::write_steps;
@@ -21,7 +22,7 @@ pub fn describe(model: &Model, schema: &Schema) -> String {
 pub fn describe_row(model: &Model, row: &[ValueId]) -> String {
     let cells =
         shown_cells(model, row).into_iter().map(|(name, label)| format!("{name} = {label}"));
-    cells.collect::<Vec<_>>().join(", ")
+    cells.collect_vec().join(", ")
 }
 
 /// The names and labels that `row` is told by. A permutation is one list of its steps. A part such as

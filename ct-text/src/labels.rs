@@ -1,8 +1,10 @@
 //! Labels in a line of text. They may hold commas, so the text is matched against them and not split.
 
+use ct_core::lean::CollectVec;
+
 /// As in `[open, bind]`, where `steps` are positions among the `labels`.
 pub fn write_steps(labels: &[impl AsRef<str>], steps: &[usize]) -> String {
-    let steps: Vec<&str> = steps.iter().map(|&step| labels[step].as_ref()).collect();
+    let steps: Vec<&str> = steps.iter().map(|&step| labels[step].as_ref()).collect_vec();
     format!("[{}]", steps.join(", "))
 }
 

@@ -1,5 +1,7 @@
 //! Help with a name that was mistyped.
 
+use ct_core::lean::CollectVec;
+
 /// How many letters of a name are compared, since the cost grows with the square.
 const MAX_LETTERS: usize = 100;
 
@@ -16,7 +18,7 @@ pub fn nearest_name<'k>(typed: &str, known: impl IntoIterator<Item = &'k str>) -
 }
 
 fn letters(text: &str) -> Vec<char> {
-    text.to_lowercase().chars().take(MAX_LETTERS).collect()
+    text.to_lowercase().chars().take(MAX_LETTERS).collect_vec()
 }
 
 /// Leaving out a path's qualifier, or a string's quotes, costs nothing.

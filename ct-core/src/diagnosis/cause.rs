@@ -1,6 +1,7 @@
 //! The values that make rows fail, and how well that was checked.
 
 use super::outcome::Failure;
+use crate::lean::CollectVec;
 use crate::{Choice, Condition, FactorId, Row, Schema, ValueId};
 
 /// How well a cause was checked.
@@ -79,7 +80,7 @@ impl Cause {
             passing: Vec::new(),
         };
         Cause {
-            when: schema.choices().iter().map(term).collect(),
+            when: schema.choices().iter().map(term).collect_vec(),
             alternatives: Vec::new(),
             certainty,
             qualified: false,

@@ -1,6 +1,7 @@
 //! A number of rows that no covering array can go below.
 
 use crate::bits::Bits;
+use crate::lean::CollectVec;
 use crate::solve::Solver;
 use crate::tuples::{Layer, Part};
 use crate::{Row, SortOnce, ValueId};
@@ -55,7 +56,7 @@ impl Walk<'_> {
                 .iter()
                 .zip(numbers)
                 .map(|(row, n)| n + layer.term(place, position, value(row)))
-                .collect();
+                .collect_vec();
             self.visit(place + 1, position + 1, product * levels(position), &longer);
         }
     }
@@ -63,7 +64,7 @@ impl Walk<'_> {
     /// How many different tuples `numbers` has that are not waived.
     fn count_wanted(&self, numbers: &[u32]) -> usize {
         let mut distinct: Vec<u32> =
-            numbers.iter().copied().filter(|&n| !self.waived.has(n as usize)).collect();
+            numbers.iter().copied().filter(|&n| !self.waived.has(n as usize)).collect_vec();
         distinct.order();
         distinct.dedup();
         distinct.len()

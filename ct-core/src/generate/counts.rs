@@ -2,6 +2,7 @@
 
 use crate::bits::Bits;
 use crate::combinatorics::choose;
+use crate::lean::CollectVec;
 use crate::tuples::{Layer, Scratch};
 use crate::{Choice, FactorId, Row, ValueId};
 
@@ -283,7 +284,7 @@ fn charge(losses: &mut [i64], width: usize, entry: u64, mut tuple: &[Choice]) {
 
 /// The subsets of `0..count` that have `size` members, end to end, in colexicographic order.
 fn subsets(count: usize, size: usize) -> Box<[u16]> {
-    let mut subset: Vec<u16> = (0..size as u16).collect();
+    let mut subset: Vec<u16> = (0..size as u16).collect_vec();
     let mut all = Vec::new();
     for _ in 0..choose(count, size) * size.min(1) {
         all.extend_from_slice(&subset);

@@ -5,6 +5,7 @@ use super::job::{Job, Progress};
 use super::search::Search;
 use super::{bound, dense_row, ipog};
 use crate::combinatorics::tuple_count;
+use crate::lean::CollectVec;
 use crate::rng::Rng;
 use crate::solve::Solver;
 use crate::tuples::{Layer, Part};
@@ -100,8 +101,7 @@ impl Budget {
 
 fn lower_bound(part: &Part, rows: &[Row], included: &[Schema]) -> usize {
     let levels = part.solver.levels();
-    let mut whole =
-        Vec::from_iter(included.iter().filter(|schema| schema.degree() == levels.len()));
+    let mut whole = included.iter().filter(|schema| schema.degree() == levels.len()).collect_vec();
     whole.order();
     whole.dedup();
     let mut bound = bound::lower_bound(part, rows).max(whole.len());
@@ -155,7 +155,8 @@ fn construct(
     let layer = part.layers.iter().max_by_key(|layer| (layer.strength, layer.size))?;
     let factors = layer.factors.to_vec();
     let strength = layer.strength;
-    let levels: Vec<usize> = factors.iter().map(|&factor| part.solver.levels()[factor]).collect();
+    let levels: Vec<usize> =
+        factors.iter().map(|&factor| part.solver.levels()[factor]).collect_vec();
     // A core is the factors with the most values, with one less, or with a third less.
     let mut cores = [levels[0], levels[0] - 1, levels[0] * 2 / 3]
         .map(|least| levels.partition_point(|&count| count >= least.max(2)))
@@ -191,7 +192,7 @@ fn construct(
 fn fit(array: &[Row], factors: &[usize], solver: &mut Solver, rng: &mut Rng) -> Vec<Schema> {
     // Renaming the values makes the array depend on the seed.
     let names =
-        Vec::from_iter(factors.iter().map(|&factor| rng.permutation(solver.levels()[factor])));
+        factors.iter().map(|&factor| rng.permutation(solver.levels()[factor])).collect_vec();
     let mut schemas = Vec::new();
     for row in array {
         let mut choices = Vec::new();

@@ -3,6 +3,7 @@
 //! Each cell gets the value that would cover the most tuples if the undecided cells were then
 //! drawn at random. A row is thus at least as good as the average one.
 
+use crate::lean::CollectVec;
 use crate::model::agrees;
 use crate::rng::Rng;
 use crate::solve::Solver;
@@ -113,7 +114,7 @@ impl Index {
         let mut chances = self.chances.clone();
         let mut scores = Vec::new();
         let others: Vec<usize> =
-            rng.permutation(row.len()).into_iter().filter(|&factor| !decided[factor]).collect();
+            rng.permutation(row.len()).into_iter().filter(|&factor| !decided[factor]).collect_vec();
         for factor in seed.iter().map(|choice| choice.factor).chain(others) {
             let levels = solver.levels()[factor];
             let start = if factor == 0 { 0 } else { self.ends[factor - 1] };

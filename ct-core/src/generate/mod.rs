@@ -19,6 +19,7 @@ mod sequences;
 
 use std::collections::BTreeMap;
 
+use crate::lean::CollectVec;
 use crate::rng::Rng;
 use crate::tuples::Requirements;
 use crate::{Choice, Error, Model, Row, Schema, SortOnce, Space, ValueId, order};
@@ -227,7 +228,7 @@ fn arrange(model: &Model, mut given: Vec<Row>, mut others: Vec<Row>) -> Vec<Row>
     let weights = order::model_weights(model);
     let order =
         order::by_coverage(model, &rows, fixed, weights.as_ref().map(|weights| weights as _));
-    order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect()
+    order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect_vec()
 }
 
 fn check_size(model: &Model) -> Result<(), Error> {
@@ -247,5 +248,5 @@ fn favourites(model: &Model) -> Vec<Vec<ValueId>> {
         values.order_by_key(|&value| std::cmp::Reverse(factor.values[usize::from(value)].weight));
         values
     };
-    model.factors.iter().map(of_factor).collect()
+    model.factors.iter().map(of_factor).collect_vec()
 }

@@ -5,6 +5,7 @@
 
 use super::{Inseparable, Purpose, dense_row};
 use crate::bits::Bits;
+use crate::lean::CollectVec;
 use crate::model::agrees;
 use crate::rng::Rng;
 use crate::solve::Solver;
@@ -27,7 +28,7 @@ pub(super) fn separate(
     for row in rows.iter() {
         covered.insert_all(layer.tuples(row, scratch));
     }
-    let open = covered.iter().filter(|&number| !part.waived[0].has(number)).collect();
+    let open = covered.iter().filter(|&number| !part.waived[0].has(number)).collect_vec();
     let mut separator = Separator {
         layer,
         solver: &mut part.solver,
@@ -170,7 +171,7 @@ impl Separator<'_> {
             .iter()
             .filter(|&&factor| tuple.iter().all(|choice| choice.factor != factor));
         let mut shadows: Vec<Choice> =
-            others.map(|&factor| Choice { factor, value: first[factor] }).collect();
+            others.map(|&factor| Choice { factor, value: first[factor] }).collect_vec();
         while !shadows.is_empty()
             && let Some(row) = own.next()
         {

@@ -5,6 +5,7 @@
 use std::ops::RangeInclusive;
 
 use crate::ValueId;
+use crate::lean::CollectVec;
 use crate::rng::Rng;
 
 /// Two steps side by side count for so many in order. A sequence has room for far fewer of them.
@@ -113,7 +114,7 @@ impl Missing {
             }
             sequence.push(step);
         }
-        sequence.into_iter().map(|step| step as ValueId).collect()
+        sequence.into_iter().map(|step| step as ValueId).collect_vec()
     }
 
     /// The step that would add most after the `last` one and these `pairs`, if any adds something.

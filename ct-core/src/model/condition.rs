@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use std::sync::Arc;
 
 use super::schema::{FactorId, Schema, ValueId};
+use crate::lean::CollectVec;
 
 /// A statement about a row, built from [`Condition::is`] with `!`, `&` and `|`.
 ///
@@ -48,8 +49,8 @@ impl<P> Node<P> {
         match self {
             Node::OneOf(factor, values) => Node::OneOf(*factor, values.clone()),
             Node::Not(inner) => Node::Not(part(inner)),
-            Node::All(parts) => Node::All(parts.iter().map(part).collect()),
-            Node::Any(parts) => Node::Any(parts.iter().map(part).collect()),
+            Node::All(parts) => Node::All(parts.iter().map(part).collect_vec()),
+            Node::Any(parts) => Node::Any(parts.iter().map(part).collect_vec()),
         }
     }
 }
@@ -67,7 +68,7 @@ impl Condition {
 
     /// `factor` has one of `values`.
     pub fn one_of(factor: FactorId, values: impl IntoIterator<Item = ValueId>) -> Self {
-        Self::of_node(Node::OneOf(factor, values.into_iter().collect()))
+        Self::of_node(Node::OneOf(factor, values.into_iter().collect_vec()))
     }
 
     /// The row contains `schema`.
@@ -82,12 +83,12 @@ impl Condition {
 
     /// Every one of `parts` holds.
     pub fn all(parts: impl IntoIterator<Item = Condition>) -> Self {
-        Self::of_node(Node::All(parts.into_iter().collect()))
+        Self::of_node(Node::All(parts.into_iter().collect_vec()))
     }
 
     /// At least one of `parts` holds.
     pub fn any(parts: impl IntoIterator<Item = Condition>) -> Self {
-        Self::of_node(Node::Any(parts.into_iter().collect()))
+        Self::of_node(Node::Any(parts.into_iter().collect_vec()))
     }
 
     /// No two of `parts` hold. Its size is linear in theirs.

@@ -2,6 +2,7 @@
 
 use super::condition::Condition;
 use super::schema::{Choice, FactorId, Schema, ValueId};
+use crate::lean::CollectVec;
 
 /// A set of values for each of some factors, such as `level ≠ 0 and bits ≤ 9`.
 ///
@@ -128,7 +129,7 @@ impl Cube {
 
     /// The factors that it names, ascending.
     pub(crate) fn factors(&self) -> Vec<FactorId> {
-        self.sides.iter().map(|side| side.factor).collect()
+        self.sides.iter().map(|side| side.factor).collect_vec()
     }
 
     /// Whether it names every factor that `other` does.
@@ -138,7 +139,7 @@ impl Cube {
 
     /// The sides that have several values.
     pub(crate) fn wide_sides(&self) -> Vec<&Side> {
-        self.sides.iter().filter(|side| side.len() > 1).collect()
+        self.sides.iter().filter(|side| side.len() > 1).collect_vec()
     }
 
     /// The schema that it is, if each side has one value.

@@ -3,6 +3,7 @@
 use super::condition::Condition;
 use super::schema::ValueId;
 use crate::SortOnce;
+use crate::lean::CollectVec;
 
 /// One of the things that a factor can be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,7 +43,7 @@ impl Factor {
     ) -> Self {
         Self {
             name: name.into(),
-            values: labels.into_iter().map(Value::new).collect(),
+            values: labels.into_iter().map(Value::new).collect_vec(),
             only_if: None,
         }
     }

@@ -12,6 +12,7 @@ mod validate;
 
 use crate::SortOnce;
 use crate::combinatorics::tuple_count;
+use crate::lean::CollectVec;
 pub use condition::{Condition, Node};
 pub(crate) use cube::{Cube, Place, Side};
 pub use factor::{Factor, Value};
@@ -80,7 +81,7 @@ impl Model {
 
     /// How many values each factor has.
     pub fn levels(&self) -> Vec<usize> {
-        self.factors.iter().map(|factor| factor.values.len()).collect()
+        self.factors.iter().map(|factor| factor.values.len()).collect_vec()
     }
 
     /// The same, but with one factor in the place of all those of a permutation. A tuple has no more.
@@ -120,7 +121,7 @@ impl Model {
     }
 
     fn levels_of(&self, group: &Group) -> Vec<usize> {
-        group.factors.iter().map(|&id| self.factors[id].values.len()).collect()
+        group.factors.iter().map(|&id| self.factors[id].values.len()).collect_vec()
     }
 
     /// The value that `choice` names.
@@ -156,7 +157,7 @@ impl Model {
 
     /// The factors that do not count in `row`.
     pub(crate) fn idle_factors(&self, row: &[ValueId]) -> Vec<FactorId> {
-        (0..row.len()).filter(|&factor| !self.is_active(factor, row)).collect()
+        (0..row.len()).filter(|&factor| !self.is_active(factor, row)).collect_vec()
     }
 
     /// Everything that makes a row valid: first the constraints, in their order, and then what
@@ -165,7 +166,7 @@ impl Model {
         let mut rules = self.rules_given_orders();
         for permutation in &self.permutations {
             rules
-                .append(&mut permutation.transitivity(&Vec::from_iter(0..permutation.steps.len())));
+                .append(&mut permutation.transitivity(&(0..permutation.steps.len()).collect_vec()));
         }
         rules
     }

@@ -9,6 +9,7 @@ use super::Model;
 use super::condition::Condition;
 use super::factor::Factor;
 use super::schema::{Choice, FactorId, ValueId};
+use crate::lean::CollectVec;
 
 /// The most steps of a permutation. The rules that make its factors an order grow with the cube.
 pub const MAX_STEPS: usize = 40;
@@ -162,7 +163,7 @@ impl Model {
         name: &str,
         steps: impl IntoIterator<Item = L>,
     ) -> Permutation {
-        let steps = steps.into_iter().map(Into::into).collect();
+        let steps = steps.into_iter().map(Into::into).collect_vec();
         let permutation = Permutation::new(name, steps, self.factors.len());
         self.factors.append(&mut permutation.new_factors());
         self.permutations.push(permutation.clone());

@@ -1,6 +1,7 @@
 //! Rows, and the parts of rows that coverage and diagnosis talk about.
 
 use crate::SortOnce;
+use crate::lean::CollectVec;
 
 /// A factor's position in its [`Model`](crate::Model).
 pub type FactorId = usize;
@@ -91,13 +92,13 @@ impl Schema {
     /// This schema with no value for `factor`.
     #[must_use]
     pub fn without(&self, factor: FactorId) -> Self {
-        Self(self.0.iter().copied().filter(|choice| choice.factor != factor).collect())
+        Self(self.0.iter().copied().filter(|choice| choice.factor != factor).collect_vec())
     }
 }
 
 impl FromIterator<Choice> for Schema {
     fn from_iter<I: IntoIterator<Item = Choice>>(choices: I) -> Self {
-        let mut choices: Vec<Choice> = choices.into_iter().collect();
+        let mut choices: Vec<Choice> = choices.into_iter().collect_vec();
         if !choices.is_sorted() {
             choices.order_by_key(|choice| choice.factor);
         }

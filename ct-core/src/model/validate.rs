@@ -6,6 +6,7 @@ use super::factor::Factor;
 use super::permutation::MAX_STEPS;
 use super::schema::ValueId;
 use crate::Error;
+use crate::lean::CollectVec;
 
 /// The highest strength that a model may ask for, unless that is every combination.
 pub const MAX_STRENGTH: usize = 6;
@@ -53,7 +54,7 @@ impl Model {
     }
 
     fn has_all_it_names(&self) -> bool {
-        let mut on_rows = Vec::from_iter(self.included.iter().map(Condition::contains));
+        let mut on_rows = self.included.iter().map(Condition::contains).collect_vec();
         on_rows.extend(self.factors.iter().filter_map(|factor| factor.only_if.clone()));
         let mut members = self.groups.iter().flat_map(|group| &group.factors);
         self.has_all_named_by(self.constraints.clone(), self.helpers)

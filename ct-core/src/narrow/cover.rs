@@ -11,6 +11,7 @@ use super::knowledge::Knowledge;
 use super::table::{Draft, Table};
 use super::trial::Trial;
 use crate::bits::Bits;
+use crate::lean::CollectVec;
 use crate::model::{Cube, Side};
 use crate::rng::Rng;
 use crate::{Choice, FactorId, Schema};
@@ -106,7 +107,7 @@ impl<'k> Bug<'k> {
             }
         }
         let cubes = without_needless(drafts).into_iter().map(|draft| self.finished(draft));
-        Cover { cubes: cubes.collect(), left_out }
+        Cover { cubes: cubes.collect_vec(), left_out }
     }
 
     /// A large cube around `seed`, unless a passing row has its values for the factors that matter.
@@ -179,7 +180,7 @@ fn affordable_covers(known: &Knowledge, cubes: usize) -> usize {
 
 /// `drafts` without those whose rows the others all have.
 fn without_needless(mut drafts: Vec<Draft>) -> Vec<Draft> {
-    let mut rows: Vec<Bits> = drafts.iter().map(Draft::rows).collect();
+    let mut rows: Vec<Bits> = drafts.iter().map(Draft::rows).collect_vec();
     for at in (0..drafts.len()).rev() {
         let own = rows.remove(at);
         let mut sole = own.clone();

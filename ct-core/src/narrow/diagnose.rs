@@ -9,6 +9,7 @@ use super::options::{Level, Options, Strategy};
 use super::theory::{Hypothesis, Theory};
 use super::trial::{Judgement, Trial};
 use super::{causes, fit, pending};
+use crate::lean::CollectVec;
 use crate::rng::Rng;
 use crate::{
     Cause, Certainty, Diagnosis, Outcome, Pending, Schema, SortOnce, Status, Unexplained, Unsteady,
@@ -35,7 +36,7 @@ pub(super) fn diagnose(
 ) -> Diagnosis {
     let is_narrowed = options.level > Level::Off;
     let is_classic = options.strategy != Strategy::Posterior;
-    let unsteady: Vec<Unsteady> = known.evidence.trials.iter().filter_map(unsteady).collect();
+    let unsteady: Vec<Unsteady> = known.evidence.trials.iter().filter_map(unsteady).collect_vec();
     let worth = control::worth_of_reruns(&known, options, &[]);
     let only_cases_pass = worth == Worth::Nothing && !is_classic;
     let has_flaked = known.evidence.flaky_rows > 0 && !options.flaky;
@@ -149,7 +150,7 @@ fn without_cause(known: &Knowledge) -> Vec<&Trial> {
         trial.judgement == Judgement::Unsure && !known.theory.faults_in(&trial.row).is_empty()
     };
     let open = trials.filter(|(trial, account)| account.faults == 0 && !uncounted_fault(trial));
-    open.map(|(trial, _)| trial).collect()
+    open.map(|(trial, _)| trial).collect_vec()
 }
 
 /// Whether a case failed that has two outcomes, and no cause.

@@ -6,6 +6,7 @@ use super::table::{Draft, Table};
 use super::theory::Hypothesis;
 use super::trial::Trial;
 use crate::SortOnce;
+use crate::lean::CollectVec;
 use crate::model::Cube;
 use crate::rng::Rng;
 
@@ -72,7 +73,7 @@ pub(super) fn mend(known: &mut Knowledge, refuted: &Hypothesis, rng: &mut Rng) {
 /// Describes the bug of `fault` afresh, if it takes several cubes and there is a shorter way.
 fn simplify(known: &mut Knowledge, fault: &Hypothesis, rng: &mut Rng) {
     let cubes: Vec<Cube> =
-        known.theory.relatives(fault).iter().map(|each| each.cube.clone()).collect();
+        known.theory.relatives(fault).iter().map(|each| each.cube.clone()).collect_vec();
     if cubes.len() < 2 || cubes.iter().all(|cube| cube.as_schema().is_some()) {
         return;
     }
@@ -216,7 +217,7 @@ fn grow(known: &Knowledge, hypothesis: &Hypothesis) -> Cube {
 pub(super) fn drop_needless(known: &mut Knowledge) {
     loop {
         let hypotheses = known.theory.hypotheses();
-        let mut positions: Vec<usize> = (0..hypotheses.len()).collect();
+        let mut positions: Vec<usize> = (0..hypotheses.len()).collect_vec();
         positions.order_by_key(|&at| hypotheses[at].members.len());
         let is_needless = |&at: &usize| !known.theory.is_needed(&hypotheses[at], &known.evidence);
         let Some(at) = positions.into_iter().find(is_needless) else { return };

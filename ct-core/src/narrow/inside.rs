@@ -7,6 +7,7 @@ use super::sweep::Sweep;
 use super::theory::Hypothesis;
 use super::trial::Trial;
 use crate::combinatorics::tuple_count;
+use crate::lean::CollectVec;
 use crate::model::{Cube, Side, agrees};
 use crate::tuples::{Layer, TupleList};
 use crate::{Choice, FactorId, Row, SortOnce};
@@ -122,7 +123,7 @@ fn width(known: &Knowledge, cube: &Cube, factor: FactorId) -> usize {
 
 /// The factors on which the rows in `cube` differ.
 fn varying_factors(known: &Knowledge, cube: &Cube) -> Vec<FactorId> {
-    (0..known.levels.len()).filter(|&factor| width(known, cube, factor) > 1).collect()
+    (0..known.levels.len()).filter(|&factor| width(known, cube, factor) > 1).collect_vec()
 }
 
 fn is_affordable(known: &Knowledge, cube: &Cube, depth: Depth) -> bool {
@@ -132,7 +133,8 @@ fn is_affordable(known: &Knowledge, cube: &Cube, depth: Depth) -> bool {
         Depth::Values | Depth::Sets | Depth::Corners => true,
         Depth::Pairs => tuple_count(levels, 2) <= MAX_PAIRS,
         Depth::Triples => {
-            let mut widths: Vec<usize> = factors.iter().map(|&id| width(known, cube, id)).collect();
+            let mut widths: Vec<usize> =
+                factors.iter().map(|&id| width(known, cube, id)).collect_vec();
             widths.order();
             let least_rows: usize = widths.iter().rev().take(3).product();
             least_rows <= MAX_ROWS_FOR_TRIPLES && tuple_count(levels, 3) <= MAX_TRIPLES
@@ -247,8 +249,8 @@ pub(super) fn transplants(known: &Knowledge, fault: &Hypothesis, host: Host) -> 
     let orders = (0..known.levels.len()).map(|factor| known.order(factor));
     let hosts = match host {
         Host::FirstValues => vec![vec![0; known.levels.len()]],
-        Host::LeastValues => vec![orders.map(|order| order[0]).collect()],
-        Host::GreatestValues => vec![orders.map(|order| order[order.len() - 1]).collect()],
+        Host::LeastValues => vec![orders.map(|order| order[0]).collect_vec()],
+        Host::GreatestValues => vec![orders.map(|order| order[order.len() - 1]).collect_vec()],
         Host::NearLongerCauses => passing_near_longer_causes(known, fault),
     };
     let mut rows = Vec::new();

@@ -6,6 +6,7 @@ use super::split::Splitter;
 use super::theory::Hypothesis;
 use super::trial::{Judgement, SKIP, Signature, Trial};
 use super::{chance, fit, pending};
+use crate::lean::CollectVec;
 use crate::rng::Rng;
 use crate::{Condition, FactorId, Row, Schema, SortOnce, ValueId};
 
@@ -185,8 +186,8 @@ impl<'k> Search<'k> {
         let failing = open.iter().filter(|trial| !std::ptr::eq(**trial, origin));
         let question = Question {
             row: &origin.row,
-            passing: passing.into_iter().map(|trial| &trial.row[..]).collect(),
-            failing: failing.map(|trial| &trial.row[..]).collect(),
+            passing: passing.into_iter().map(|trial| &trial.row[..]).collect_vec(),
+            failing: failing.map(|trial| &trial.row[..]).collect_vec(),
             suspicion,
             hunches: self.hunches(),
         };
@@ -209,7 +210,7 @@ impl<'k> Search<'k> {
         }
         families.order();
         families.dedup();
-        families.into_iter().map(|factors| Candidate { factors, probability: HUNCH }).collect()
+        families.into_iter().map(|factors| Candidate { factors, probability: HUNCH }).collect_vec()
     }
 
     /// A new row that would tell much about the `candidates`, if there is one.

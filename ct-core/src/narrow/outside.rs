@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::knowledge::Knowledge;
 use super::sweep::Sweep;
 use super::theory::Hypothesis;
+use crate::lean::CollectVec;
 use crate::model::{Cube, Place, Side};
 use crate::tuples::{Requirements, TupleList};
 use crate::{Choice, FactorId, Row, Schema, ValueId};
@@ -96,11 +97,12 @@ impl<'k> Goals<'k> {
     /// settled that. So the rows are gone through once for all of them.
     fn add_variants(&mut self, fault: &Hypothesis, variants: &[Schema]) {
         let Some(first) = variants.first().filter(|_| !self.is_full()) else { return };
-        let factors: Vec<FactorId> = first.choices().iter().map(|choice| choice.factor).collect();
+        let factors: Vec<FactorId> =
+            first.choices().iter().map(|choice| choice.factor).collect_vec();
         let rest = factors.iter().fold(fault.cube.clone(), |cube, &factor| cube.without(factor));
         let settled = self.settled_values(fault, &rest, &factors);
         for variant in variants {
-            let values: Row = variant.choices().iter().map(|choice| choice.value).collect();
+            let values: Row = variant.choices().iter().map(|choice| choice.value).collect_vec();
             if settled.binary_search(&values).is_err() && !self.is_full() {
                 self.cubes.push(self.changed(&fault.cube, variant.choices()));
             }
@@ -115,7 +117,7 @@ impl<'k> Goals<'k> {
                 settled.insert(factors.iter().map(|&factor| trial.row[factor]).collect::<Row>());
             }
         }
-        settled.into_iter().collect()
+        settled.into_iter().collect_vec()
     }
 
     /// Each value outside a side, with each value inside the others.
@@ -149,7 +151,7 @@ impl<'k> Goals<'k> {
         let cube = &fault.cube;
         let levels = &self.known.levels;
         let mut beside: Vec<Vec<Vec<&Row>>> =
-            cube.sides().iter().map(|side| vec![Vec::new(); levels[side.factor]]).collect();
+            cube.sides().iter().map(|side| vec![Vec::new(); levels[side.factor]]).collect_vec();
         // A goal of two sides is one cell, and so is wholly in any relative that has a row of it.
         let mut is_in_relative = vec![false; self.known.evidence.trials.len()];
         if cube.sides().len() == 2 {
@@ -173,9 +175,9 @@ impl<'k> Goals<'k> {
     /// cube to the next.
     fn add_diagonals(&mut self, fault: &Hypothesis) {
         // Of two values, the other is as much a step up as down, and no sign of a relation.
-        let mut sides = Vec::from_iter(fault.cube.sides());
+        let mut sides = fault.cube.sides().collect_vec();
         sides.retain(|side| side.len() == 1 && self.known.levels[side.factor] > 2);
-        let steps: Vec<Steps> = sides.iter().map(|side| self.steps(side)).collect();
+        let steps: Vec<Steps> = sides.iter().map(|side| self.steps(side)).collect_vec();
         for (at, first) in steps.iter().enumerate() {
             for (at, second) in steps.iter().enumerate().skip(at + 1) {
                 self.add_variants(fault, &crossed(&first.both(), &second.both()));
@@ -183,7 +185,7 @@ impl<'k> Goals<'k> {
                     let three = [first, second, third];
                     let down: Option<Schema> = three.iter().map(|steps| steps.down).collect();
                     let up: Option<Schema> = three.iter().map(|steps| steps.up).collect();
-                    self.add_variants(fault, &Vec::from_iter(down.into_iter().chain(up)));
+                    self.add_variants(fault, &down.into_iter().chain(up).collect_vec());
                 }
             }
         }
@@ -218,7 +220,8 @@ impl<'k> Goals<'k> {
             let is_threshold = side.len() > 1 && self.known.boundaries(side) == 1;
             if (is_first || !is_shared) && !is_threshold {
                 let values = self.known.values_outside(side).into_iter();
-                changes.push(values.map(|value| Choice { factor: side.factor, value }).collect());
+                changes
+                    .push(values.map(|value| Choice { factor: side.factor, value }).collect_vec());
             }
         }
         for (at, first) in changes.iter().enumerate() {
@@ -255,7 +258,7 @@ struct Steps {
 
 impl Steps {
     fn both(&self) -> Vec<Choice> {
-        self.down.into_iter().chain(self.up).collect()
+        self.down.into_iter().chain(self.up).collect_vec()
     }
 }
 

@@ -5,6 +5,7 @@
 //! of each cause. The smallest have one value that each passing row lacks.
 
 use super::knowledge::Knowledge;
+use crate::lean::CollectVec;
 use crate::solve::Solver;
 use crate::{Choice, FactorId, Pending, Row, Schema, SortOnce, ValueId};
 
@@ -20,7 +21,7 @@ const SPARE: usize = 8;
 /// The largest pending schemas of `row`.
 pub(super) fn largest(known: &Knowledge, row: &[ValueId]) -> Vec<Schema> {
     let faults = known.theory.faults_in(row);
-    let causes: Vec<Vec<FactorId>> = faults.iter().map(|fault| fault.cube.factors()).collect();
+    let causes: Vec<Vec<FactorId>> = faults.iter().map(|fault| fault.cube.factors()).collect_vec();
     let mut largest = Vec::new();
     for dropped in hitting_sets(&causes, MAX_BREAKS) {
         let rest = Schema::of_row(row, (0..row.len()).filter(|factor| !dropped.contains(factor)));

@@ -9,6 +9,7 @@
 
 use super::agreement::Agreement;
 use crate::bits::Bits;
+use crate::lean::CollectVec;
 use crate::rng::Rng;
 use crate::{FactorId, SortOnce, ValueId};
 
@@ -105,7 +106,7 @@ impl Question<'_> {
             nodes = thin(&agreement, &nodes, &children, promise, rng);
         }
         if found.is_empty() {
-            let factors = (0..self.row.len()).collect();
+            let factors = (0..self.row.len()).collect_vec();
             found.push(Candidate { factors, probability: 1.0 });
         }
         rank(&agreement, found)

@@ -5,6 +5,7 @@ use super::knowledge::Knowledge;
 use super::theory::Hypothesis;
 use super::trial::Trial;
 use crate::Row;
+use crate::lean::CollectVec;
 
 /// A failure is repeated this often, and so are the passes. Whatever its bias, a coin agrees with
 /// itself through all that less than once in 256 times.
@@ -22,7 +23,7 @@ pub(super) fn reproductions(known: &Knowledge) -> Vec<Row> {
     if unverified.len() <= wanted {
         return Vec::new();
     }
-    (0..wanted).map(|at| unverified[at * unverified.len() / wanted].row.clone()).collect()
+    (0..wanted).map(|at| unverified[at * unverified.len() / wanted].row.clone()).collect_vec()
 }
 
 /// A row that one more run should bear out before `fault` is reported at all: a failure that stands

@@ -2,6 +2,7 @@
 
 use super::knowledge::Knowledge;
 use crate::generate::{dense_row, dense_row_with};
+use crate::lean::CollectVec;
 use crate::model::Cube;
 use crate::rng::Rng;
 use crate::solve::Solver;
@@ -42,7 +43,7 @@ impl Sweep {
         let levels = self.solver.levels().to_vec();
         // For each factor and value that has come up, the choices that it forces if it is possible.
         let mut forced: Vec<Vec<Option<Option<Schema>>>> =
-            levels.iter().map(|&count| vec![None; count]).collect();
+            levels.iter().map(|&count| vec![None; count]).collect_vec();
         self.tuples.retain(|tuple| {
             tuple.iter().all(|&choice| {
                 let closure =

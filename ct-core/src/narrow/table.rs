@@ -16,6 +16,7 @@
 use super::knowledge::Knowledge;
 use super::trial::Trial;
 use crate::bits::Bits;
+use crate::lean::CollectVec;
 use crate::model::{Cube, Side};
 use crate::{FactorId, ValueId};
 
@@ -84,7 +85,7 @@ impl<'k> Table<'k> {
 impl<'t> Draft<'t> {
     pub(super) fn new(table: &'t Table, cube: Cube) -> Self {
         let sides = cube.sides().iter().enumerate();
-        let meeting = sides.map(|(at, side)| table.rows_meeting(at, side)).collect();
+        let meeting = sides.map(|(at, side)| table.rows_meeting(at, side)).collect_vec();
         Draft { table, cube, meeting }
     }
 
@@ -186,7 +187,7 @@ impl<'t> Draft<'t> {
             |value| has_passed(value) || known.is_invalid(side.factor, value) != has_invalid;
         let order = known.order(side.factor);
         // What lies before the first value of the side, or after its last, is no gap.
-        let mut gaps: Vec<&[ValueId]> = order.split(|&value| side.has(value)).collect();
+        let mut gaps: Vec<&[ValueId]> = order.split(|&value| side.has(value)).collect_vec();
         gaps.pop();
         let gaps = gaps[1..].concat();
         if !gaps.iter().any(|&value| is_barred(value)) {

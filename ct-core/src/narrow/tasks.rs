@@ -8,6 +8,7 @@ use super::options::Level;
 use super::outside::Reach;
 use super::sweep::Sweep;
 use crate::Row;
+use crate::lean::CollectVec;
 
 /// So many causes that were refuted, or that are beyond one for each failure, suggest that the test is
 /// random. Rows are then repeated even at `normal`.
@@ -61,7 +62,7 @@ pub(super) fn draw_up(
     parts: usize,
     refutations: usize,
 ) -> VecDeque<(Level, Task)> {
-    let outside = |reach| (0..parts).map(|part| Task::Outside(part, reach)).collect();
+    let outside = |reach| (0..parts).map(|part| Task::Outside(part, reach)).collect_vec();
     let each = |duty| for_each_fault(known, duty);
     let faults = known.theory.faults();
 
@@ -126,5 +127,5 @@ fn settlements(known: &Knowledge) -> Vec<Task> {
     let mut cases = known.evidence.failing();
     cases.retain(|trial| trial.case.is_some());
     cases.truncate(CASES_SETTLED);
-    cases.iter().map(|case| Task::Settle(case.row.clone())).collect()
+    cases.iter().map(|case| Task::Settle(case.row.clone())).collect_vec()
 }

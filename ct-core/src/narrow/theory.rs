@@ -2,6 +2,7 @@
 
 use super::evidence::{Evidence, TrialId};
 use super::trial::{Judgement, SKIP, Signature, Trial};
+use crate::lean::CollectVec;
 use crate::model::{Cube, Place, Side};
 use crate::{Condition, ValueId};
 
@@ -77,7 +78,7 @@ impl Hypothesis {
 
     /// The trials in its cube.
     pub(super) fn trials<'e>(&self, evidence: &'e Evidence) -> Vec<&'e Trial> {
-        self.members.iter().map(|&id| &evidence.trials[id]).collect()
+        self.members.iter().map(|&id| &evidence.trials[id]).collect_vec()
     }
 }
 
@@ -116,7 +117,10 @@ impl Theory {
             is_counted: trial.judgement != Judgement::Unsure,
             ..Account::default()
         };
-        Theory { hypotheses: Vec::new(), accounts: evidence.trials.iter().map(account).collect() }
+        Theory {
+            hypotheses: Vec::new(),
+            accounts: evidence.trials.iter().map(account).collect_vec(),
+        }
     }
 
     pub(super) fn hypotheses(&self) -> &[Hypothesis] {
@@ -124,17 +128,17 @@ impl Theory {
     }
 
     pub(super) fn faults(&self) -> Vec<&Hypothesis> {
-        self.hypotheses.iter().filter(|hypothesis| hypothesis.is_fault()).collect()
+        self.hypotheses.iter().filter(|hypothesis| hypothesis.is_fault()).collect_vec()
     }
 
     /// The faults that name the same factors as `fault`, itself included. They share some checks.
     pub(super) fn family(&self, fault: &Hypothesis) -> Vec<&Hypothesis> {
-        self.faults().into_iter().filter(|other| other.is_akin_to(fault)).collect()
+        self.faults().into_iter().filter(|other| other.is_akin_to(fault)).collect_vec()
     }
 
     /// The faults that are [related](Hypothesis::is_related_to) to `fault`, itself included.
     pub(super) fn relatives(&self, fault: &Hypothesis) -> Vec<&Hypothesis> {
-        self.faults().into_iter().filter(|other| other.is_related_to(fault)).collect()
+        self.faults().into_iter().filter(|other| other.is_related_to(fault)).collect_vec()
     }
 
     /// Whether `fault` is the first of its family.
@@ -149,7 +153,7 @@ impl Theory {
     }
 
     pub(super) fn faults_in(&self, row: &[ValueId]) -> Vec<&Hypothesis> {
-        self.faults().into_iter().filter(|fault| fault.cube.contains(row)).collect()
+        self.faults().into_iter().filter(|fault| fault.cube.contains(row)).collect_vec()
     }
 
     /// For each trial, what the hypotheses make of it.
@@ -193,7 +197,7 @@ impl Theory {
     /// That a row is in none of the hypotheses that `applies` selects.
     pub(super) fn avoidance(&self, applies: &dyn Fn(&Hypothesis) -> bool) -> Vec<Condition> {
         let avoided = self.hypotheses.iter().filter(|hypothesis| applies(hypothesis));
-        avoided.map(|hypothesis| !hypothesis.cube.condition()).collect()
+        avoided.map(|hypothesis| !hypothesis.cube.condition()).collect_vec()
     }
 
     /// Takes in the trial `id`, which has had a run that overturned no judgement.
@@ -231,7 +235,7 @@ impl Theory {
     pub(super) fn insert(&mut self, at: usize, mut hypothesis: Hypothesis, evidence: &Evidence) {
         let may_grow = hypothesis.may_grow;
         hypothesis.members.clear();
-        hypothesis.harmless = hypothesis.cube.sides().iter().map(Side::emptied).collect();
+        hypothesis.harmless = hypothesis.cube.sides().iter().map(Side::emptied).collect_vec();
         let trials = &evidence.trials[..];
         let accounts = &self.accounts[..];
         let mut id = 0;

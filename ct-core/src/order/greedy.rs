@@ -4,6 +4,7 @@
 //! gain goes next, and each of its tuples is then taken off the gain of every row that has it.
 
 use crate::combinatorics::choose;
+use crate::lean::CollectVec;
 use crate::tuples::{MAX_TUPLES, Numbering};
 use crate::{Choice, Model, Row};
 
@@ -27,7 +28,7 @@ pub(crate) fn by_coverage(
     fixed: usize,
     weight: Option<Weight<'_>>,
 ) -> Vec<usize> {
-    let mut left: Vec<usize> = (0..rows.len()).collect();
+    let mut left: Vec<usize> = (0..rows.len()).collect_vec();
     let has_choice = rows.len() > fixed + 1;
     let is_affordable = rows.len() * model.factors.len() <= MAX_TUPLES;
     if !has_choice || !is_affordable {

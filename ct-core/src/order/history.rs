@@ -1,6 +1,7 @@
 //! What earlier runs say about where the next failure is (after Kawabata and Mizuno).
 
 use super::{greedy, leaders};
+use crate::lean::CollectVec;
 use crate::{Cause, Choice, Model, Row, Schema, SortOnce, ValueId};
 
 /// What is left of the counts after each run. They halve in about two runs.
@@ -131,7 +132,7 @@ impl History {
     /// Puts the causes just `found` before the older ones, and forgets those that keep passing.
     fn update_causes(&mut self, model: &Model, passing: &[&Row], found: Vec<Schema>) {
         let mut kept: Vec<Remembered> =
-            found.into_iter().map(|schema| Remembered { schema, passes: 0 }).collect();
+            found.into_iter().map(|schema| Remembered { schema, passes: 0 }).collect_vec();
         for mut old in self.remembered(model) {
             if passing.iter().any(|row| old.schema.is_in(row)) {
                 old.passes += 1;
@@ -146,7 +147,7 @@ impl History {
         self.causes.clear();
         for Remembered { schema, passes } in kept {
             let values = schema.choices().iter().map(|&choice| NamedValue::of(model, choice));
-            self.causes.push(RecentCause { values: values.collect(), passes });
+            self.causes.push(RecentCause { values: values.collect_vec(), passes });
         }
     }
 
@@ -209,7 +210,7 @@ impl History {
         let weights = self.weights(model);
         let weight = |choice: Choice| weights[choice.factor][usize::from(choice.value)];
         let order = greedy::by_coverage(model, &rows, leading, Some(&weight));
-        order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect()
+        order.into_iter().map(|at| std::mem::take(&mut rows[at])).collect_vec()
     }
 
     /// For each factor and value, the model's weight, raised by the chance of being to blame.
@@ -232,7 +233,7 @@ fn schemas_to_remember(cause: &Cause, failing: &[&Row]) -> Vec<Schema> {
         return cause.schemas();
     }
     let rows = failing.iter().filter(|row| cause.is_in(row));
-    let mut schemas: Vec<Schema> = rows.map(|row| cause.schema_in(row)).collect();
+    let mut schemas: Vec<Schema> = rows.map(|row| cause.schema_in(row)).collect_vec();
     schemas.order();
     schemas.dedup();
     schemas.truncate(MAX_CAUSES);
@@ -241,7 +242,8 @@ fn schemas_to_remember(cause: &Cause, failing: &[&Row]) -> Vec<Schema> {
 
 /// For each factor and value, how much it is to blame for one run's failures, from 0 to 1.
 fn shares_of_blame(model: &Model, failing: &[&Row], causes: &[Schema]) -> Vec<Vec<f64>> {
-    let mut shares: Vec<Vec<f64>> = model.levels().iter().map(|&count| vec![0.0; count]).collect();
+    let mut shares: Vec<Vec<f64>> =
+        model.levels().iter().map(|&count| vec![0.0; count]).collect_vec();
 
     let mut unexplained = failing.to_vec();
     unexplained.retain(|row| !causes.iter().any(|cause| cause.is_in(row)));

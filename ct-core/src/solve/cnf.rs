@@ -10,6 +10,7 @@
 
 use super::rule::{Operator, Rule, Test};
 use crate::FactorId;
+use crate::lean::CollectVec;
 
 /// A variable or its negation: twice the variable, plus one if it is negated.
 pub(super) type Literal = usize;
@@ -63,7 +64,7 @@ impl Cnf {
             let first = cnf.variable_count;
             let end = first + levels[factor];
             cnf.domains.push(Domain { factor, first, end });
-            cnf.clauses.push((first..end).map(positive).collect());
+            cnf.clauses.push((first..end).map(positive).collect_vec());
             cnf.variable_count = end;
         }
         cnf
@@ -77,7 +78,7 @@ impl Cnf {
         for (at, gate) in rule.gates.iter().enumerate() {
             // For each part of the gate, the literals of which one is true where the part holds.
             let mut parts: Vec<Vec<Literal>> =
-                gate.tests.iter().map(|test| self.literals_of(test)).collect();
+                gate.tests.iter().map(|test| self.literals_of(test)).collect_vec();
             for &inner in &gate.gates {
                 parts.push(vec![positive(first_gate + inner)]);
             }

@@ -8,6 +8,7 @@ use super::budget::Budget;
 use super::cnf::{Cnf, is_positive, variable_of};
 use super::rule::{Rule, RuleSet};
 use super::sat::Sat;
+use crate::lean::CollectVec;
 use crate::{Choice, FactorId, Row, ValueId};
 
 /// The number of one value of one factor.
@@ -79,14 +80,14 @@ pub(crate) struct Stepwise {
 
 impl Stepwise {
     pub(super) fn new(levels: &[usize], rules: &[Rule], budget: &Budget) -> Self {
-        let mut cnf = Cnf::new(&Vec::from_iter(0..levels.len()), levels);
+        let mut cnf = Cnf::new(&(0..levels.len()).collect_vec(), levels);
         for rule in rules {
             cnf.add_rule(rule);
         }
         let mut sat = Sat::new(cnf, budget.clone());
         sat.retreat(0);
         let is_long = |rule: &&Rule| rule.as_clause().is_none_or(|tests| tests.len() > 2);
-        let long_rules = RuleSet::new(rules.iter().filter(is_long).cloned().collect(), levels);
+        let long_rules = RuleSet::new(rules.iter().filter(is_long).cloned().collect_vec(), levels);
         Stepwise { symbols: Symbols::new(levels), sat, long_rules, budget: budget.clone() }
     }
 

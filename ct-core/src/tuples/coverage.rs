@@ -6,6 +6,7 @@ use super::numbering::Numbering;
 use super::orders::{add_numbers, steps_of};
 use super::requirements::{MAX_TUPLES, Requirements};
 use crate::bits::Bits;
+use crate::lean::CollectVec;
 use crate::{Error, Model, Permutation, Row, Schema, Space};
 
 /// The most numbers that [`Coverage::tuples_of`] lists. At four bytes each, that is under a gigabyte.
@@ -36,7 +37,7 @@ impl Coverage {
     ) -> Result<Self, Error> {
         let mut space = model.space()?;
         let mut requirements = Requirements::to_measure(model, &space)?;
-        let rows: Vec<&Row> = rows.into_iter().collect();
+        let rows: Vec<&Row> = rows.into_iter().collect_vec();
         let rows_by_part = requirements.partition(rows.iter().copied());
         let mut coverage = Coverage::default();
         for (part, rows) in requirements.parts.iter_mut().zip(&rows_by_part) {
@@ -138,7 +139,7 @@ impl Coverage {
         if count > MAX_LISTED as u128 {
             return Err(Error::TooLarge { count, what: "tuples listed", limit: MAX_LISTED });
         }
-        Ok(rows.iter().map(|row| numbering.tuples(row)).collect())
+        Ok(rows.iter().map(|row| numbering.tuples(row)).collect_vec())
     }
 
     /// The covered share, from 0 to 1.

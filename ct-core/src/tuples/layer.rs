@@ -27,6 +27,7 @@ use std::ops::{ControlFlow, Range};
 
 use crate::bits::Bits;
 use crate::combinatorics::choose;
+use crate::lean::CollectVec;
 use crate::{Choice, FactorId, Row, ValueId};
 
 /// Marks a cell that has no value yet.
@@ -158,7 +159,7 @@ impl Layer {
 
     /// The numbers of the tuples that any of `rows` has.
     pub(crate) fn tuples_in<'r>(&self, rows: impl IntoIterator<Item = &'r Row>) -> Bits {
-        let rows: Vec<&Row> = rows.into_iter().collect();
+        let rows: Vec<&Row> = rows.into_iter().collect_vec();
         if self.strength == 2
             && rows.len().saturating_mul(choose(self.factors.len(), 2)) / LISTINGS_PER_PAIR
                 > self.size

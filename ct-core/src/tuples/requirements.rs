@@ -16,6 +16,7 @@ use super::layer::Layer;
 use super::list::TupleList;
 use crate::bits::Bits;
 use crate::combinatorics::tuple_count;
+use crate::lean::CollectVec;
 use crate::solve::{Budget, Solver, Space};
 use crate::{Choice, Condition, Error, FactorId, Group, Model, Row, Schema, SortOnce, ValueId};
 
@@ -111,7 +112,7 @@ impl Requirements {
                 conditionals.push(Conditional { factor, idle, first_inactive, only_if });
             }
         }
-        let mut order: Vec<FactorId> = (0..levels.len()).collect();
+        let mut order: Vec<FactorId> = (0..levels.len()).collect_vec();
         order.order_by_key(|&factor| Reverse(levels[factor]));
         let layers = layers(model, &order, &levels, limit)?;
         let mut requirements =
@@ -142,7 +143,7 @@ impl Requirements {
     /// The model's rules, and that a factor is inactive exactly where its `only_if` is false.
     fn encoded_rules(&self, model: &Model) -> Vec<Condition> {
         let mut rules: Vec<Condition> =
-            model.rules().iter().map(|rule| self.encode_condition(rule)).collect();
+            model.rules().iter().map(|rule| self.encode_condition(rule)).collect_vec();
         for conditional in &self.conditionals {
             let is_inactive = Condition::one_of(conditional.factor, conditional.inactive_values());
             let only_if = self.encode_condition(&conditional.only_if);
@@ -233,7 +234,7 @@ impl Requirements {
     pub(crate) fn restricted(&self, part: usize, conditions: &[Condition]) -> Option<Solver> {
         let part = &self.parts[part];
         let mut rules: Vec<Condition> =
-            conditions.iter().map(|condition| self.encode_condition(condition)).collect();
+            conditions.iter().map(|condition| self.encode_condition(condition)).collect_vec();
         rules.extend_from_slice(&part.rules);
         Solver::new(part.solver.levels(), &rules, &self.budget)
     }
@@ -291,7 +292,8 @@ fn layers(
     let mut groups = vec![Group { strength: model.strength, factors: order.to_vec() }];
     for group in &model.groups {
         if group.strength != model.strength {
-            let factors = order.iter().copied().filter(|id| group.factors.contains(id)).collect();
+            let factors =
+                order.iter().copied().filter(|id| group.factors.contains(id)).collect_vec();
             groups.push(Group { strength: group.strength, factors });
         }
     }

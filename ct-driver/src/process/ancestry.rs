@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use ct_core::lean::CollectVec;
+
 /// The command lines of this process's parent, of that one's parent, and so on.
 pub fn ancestors() -> impl Iterator<Item = Vec<String>> {
     let parent = parent_of(std::process::id().cast_signed());
@@ -25,5 +27,5 @@ pub(super) fn parent_of(process: i32) -> Option<i32> {
 
 fn read_words(path: &str) -> Option<Vec<String>> {
     let bytes = fs::read(path).ok()?;
-    Some(String::from_utf8_lossy(&bytes).split_terminator('\0').map(String::from).collect())
+    Some(String::from_utf8_lossy(&bytes).split_terminator('\0').map(String::from).collect_vec())
 }

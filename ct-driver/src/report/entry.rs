@@ -1,5 +1,6 @@
 //! The paragraph about one failure: when it happens, what it is, and how sure that is.
 
+use ct_core::lean::{CollectVec, SortOnce};
 use ct_core::{Cause, Certainty, Failure, Model, Schema, Term};
 
 use super::layout::{MESSAGE_LINES, count, excerpt, fold_repeats, line, start_of};
@@ -70,14 +71,14 @@ impl Story<'_> {
     }
 
     pub(super) fn cause_text(&self, cause: &Cause) -> String {
-        let terms: Vec<String> = cause.when.iter().map(|term| self.term_text(term)).collect();
+        let terms: Vec<String> = cause.when.iter().map(|term| self.term_text(term)).collect_vec();
         conjunction(&terms, self.style)
     }
 
     fn one_cause(&self, cause: &Cause) -> String {
         let style = self.style;
         let terms: Vec<String> =
-            cause.when.iter().map(|term| style.red(&self.term_text(term))).collect();
+            cause.when.iter().map(|term| style.red(&self.term_text(term))).collect_vec();
         if terms.is_empty() {
             let reservation = if cause.qualified { RESERVATION } else { "" };
             return format!("  {}{reservation}\n", style.red("fails for every row tried"));
@@ -101,15 +102,15 @@ impl Story<'_> {
             self.causes.iter().all(|cause| cause.when.iter().any(is_same))
         };
         let shared = self.causes[0].when.iter().filter(is_shared);
-        let shared: Vec<String> = shared.map(|term| style.red(&self.term_text(term))).collect();
+        let shared: Vec<String> = shared.map(|term| style.red(&self.term_text(term))).collect_vec();
 
         // The most frequent are shown, in the order of their values.
-        let mut shown = Vec::from_iter(self.causes.iter().take(CAUSES_SHOWN));
-        shown.sort_by_cached_key(|cause| self.position_of(cause));
+        let mut shown = self.causes.iter().take(CAUSES_SHOWN).collect_vec();
+        shown.order_by_key(|cause| self.position_of(cause));
         let mut rows = Vec::new();
         for cause in shown {
             let own = cause.when.iter().filter(|term| !is_shared(term));
-            rows.push(own.map(|term| self.term_text(term)).collect());
+            rows.push(own.map(|term| self.term_text(term)).collect_vec());
         }
         let mut lines = self.aligned(&rows);
         if self.causes.len() > CAUSES_SHOWN {
@@ -166,7 +167,7 @@ impl Story<'_> {
     /// The changes of one value that were seen to make `cause` pass.
     fn passing(&self, cause: &Cause) -> String {
         let changes: Vec<String> =
-            cause.when.iter().filter_map(|term| self.passing_values(term)).collect();
+            cause.when.iter().filter_map(|term| self.passing_values(term)).collect_vec();
         if changes.is_empty() || self.style.wording.all_off.is_some() {
             return String::new();
         }
@@ -264,6 +265,6 @@ pub(super) fn input_line(label: &str, failure: &Failure) -> String {
         .input
         .iter()
         .map(|given| format!("{} = {}", given.name, start_of(&fold_repeats(&given.text), 1)))
-        .collect();
+        .collect_vec();
     line(label, &parts.join(", "))
 }

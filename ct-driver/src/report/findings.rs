@@ -1,5 +1,6 @@
 //! All that a run has found, and the one place that settles its status.
 
+use ct_core::lean::CollectVec;
 use ct_core::{Cause, Certainty, Diagnosis, Level, Outcome, Run, Status};
 
 use crate::run_log::RunLog;
@@ -104,7 +105,7 @@ impl Findings {
     pub fn status(&self) -> Status {
         let engine = &self.diagnosis;
         let has_own_failure = !engine.causes.is_empty() || !engine.unexplained.is_empty();
-        let mut set_aside = Vec::from_iter(self.set_aside.records());
+        let mut set_aside = self.set_aside.records().collect_vec();
         set_aside.retain(|record| record.has_failed());
         let has_failed = self.counts().failed > 0 || !set_aside.is_empty();
         if !has_failed || has_own_failure || engine.status == Status::Flaky {

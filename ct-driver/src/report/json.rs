@@ -1,5 +1,6 @@
 //! The report as JSON, in the format that `docs/narrowing.md` describes.
 
+use ct_core::lean::CollectVec;
 use ct_core::{Cause, Choice, FactorId, Failure, Pending, Schema, Unexplained, Unsteady, ValueId};
 
 use super::Report;
@@ -137,13 +138,13 @@ impl Report<'_> {
             .map(|&value| self.model.value(Choice { factor, value }).label.as_str().into());
         match fields.last_mut() {
             Some((last, Json::List(earlier))) if last == name => earlier.extend(labels),
-            _ => fields.push((name, Json::List(labels.collect()))),
+            _ => fields.push((name, Json::List(labels.collect_vec()))),
         }
     }
 
     fn row_json(&self, row: &[ValueId]) -> Json {
         let cells = ct_text::cells(self.model, row, &|_| true);
-        Json::object(cells.into_iter().map(|(name, label)| (name, Json::Text(label))).collect())
+        Json::object(cells.into_iter().map(|(name, label)| (name, Json::Text(label))).collect_vec())
     }
 }
 
@@ -155,7 +156,7 @@ fn with_details(mut fields: Vec<(&str, Json)>, failure: &Failure, replay: Option
     if !failure.input.is_empty() {
         let input =
             failure.input.iter().map(|given| (given.name.as_str(), given.text.as_str().into()));
-        fields.push(("with", Json::object(input.collect())));
+        fields.push(("with", Json::object(input.collect_vec())));
     }
     Json::object(fields)
 }

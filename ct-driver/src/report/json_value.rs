@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
+use ct_core::lean::CollectVec;
+
 /// A JSON value, which displays as one line.
 pub enum Json {
     /// It must be finite.
@@ -17,7 +19,7 @@ pub enum Json {
 impl Json {
     /// An object of `fields`, in their order.
     pub fn object(fields: Vec<(&str, Json)>) -> Json {
-        Json::Object(fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+        Json::Object(fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect_vec())
     }
 
     /// What `convert` makes of each of `items`.

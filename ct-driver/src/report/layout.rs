@@ -1,5 +1,7 @@
 //! The pieces from which a report's text is put together.
 
+use ct_core::lean::CollectVec;
+
 /// The width of the column of labels, which fits "passes with".
 const LABEL_WIDTH: usize = 11;
 
@@ -33,7 +35,7 @@ pub(super) fn label_text(label: &str) -> String {
 /// The start of `message`, with at most so many lines, and one more if any are left out.
 pub(super) fn start_of(message: &str, most_lines: usize) -> String {
     let mut lines = message.trim_end().lines();
-    let mut shown: Vec<String> = lines.by_ref().take(most_lines).map(start_of_line).collect();
+    let mut shown: Vec<String> = lines.by_ref().take(most_lines).map(start_of_line).collect_vec();
     if lines.next().is_some() {
         shown.push("…".into());
     }
@@ -47,7 +49,7 @@ pub(super) fn fold_repeats(text: &str) -> String {
     if text.chars().count() <= MESSAGE_WIDTH {
         return text.into();
     }
-    let items = Vec::from_iter(text.split(", "));
+    let items = text.split(", ").collect_vec();
     let mut shown = Vec::new();
     for run in items.chunk_by(|first, second| first == second) {
         if run.len() >= LONG_RUN {

@@ -13,6 +13,7 @@ mod terms;
 mod text;
 
 use crate::run_log::Extent;
+use ct_core::lean::CollectVec;
 use ct_core::{Cause, Coverage, Diagnosis, Given, Model, Status, ValueId};
 pub use findings::{Counts, Findings};
 pub use json_value::Json;
@@ -78,11 +79,11 @@ impl<'m> Report<'m> {
                 .causes()
                 .iter()
                 .map(|cause| replay(&cause.example, &cause.failure.input))
-                .collect(),
+                .collect_vec(),
             of_unexplained: unexplained
                 .iter()
                 .map(|open| replay(&open.row, &open.failure.input))
-                .collect(),
+                .collect_vec(),
         });
     }
 

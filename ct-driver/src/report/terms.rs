@@ -1,5 +1,6 @@
 //! Sets of values in few words: `size ≥ 3`, `level ≠ 0`, `mode = fast or safe`.
 
+use ct_core::lean::CollectVec;
 use ct_core::{Choice, FactorId, Model, ValueId};
 
 use super::layout::{excerpt, label_text};
@@ -32,9 +33,9 @@ pub(super) fn term(model: &Model, id: FactorId, values: &[ValueId], wording: Wor
     let has = |value: &ValueId| values.binary_search(value).is_ok();
     let ascending = factor.ascending();
     let order = factor.natural_order();
-    let others: Vec<ValueId> = order.iter().copied().filter(|value| !has(value)).collect();
+    let others: Vec<ValueId> = order.iter().copied().filter(|value| !has(value)).collect_vec();
     let runs: Vec<&[ValueId]> =
-        order.split(|value| !has(value)).filter(|run| !run.is_empty()).collect();
+        order.split(|value| !has(value)).filter(|run| !run.is_empty()).collect_vec();
 
     // Numbers that are listed out of order are more likely codes than amounts.
     let is_scale = order.is_sorted() || others.len() > 1;
@@ -58,7 +59,7 @@ pub(super) fn term(model: &Model, id: FactorId, values: &[ValueId], wording: Wor
         count => count <= MAX_LISTED && items.len() > MAX_LISTED,
     };
     if exceptions_read_better {
-        let exceptions: Vec<String> = others.into_iter().map(label).collect();
+        let exceptions: Vec<String> = others.into_iter().map(label).collect_vec();
         return format!("{name} ≠ {}", exceptions.join(" and ≠ "));
     }
     (wording.term)(&name, &list(&items, &label))

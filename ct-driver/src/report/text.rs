@@ -1,5 +1,6 @@
 //! The report as text: the answer first, once, in the user's own words.
 
+use ct_core::lean::CollectVec;
 use ct_core::{Cause, Failure, Pattern, Status, ValueId};
 
 use super::Report;
@@ -88,7 +89,7 @@ impl Report<'_> {
         let story = self.story(self.causes(), 0, Style::PLAIN);
         let in_brief =
             |cause: &Cause| format!("{} ({})", story.cause_text(cause), cause.certainty.name());
-        self.causes().iter().map(in_brief).collect()
+        self.causes().iter().map(in_brief).collect_vec()
     }
 
     /// The story of `causes`, the first of which is at `position` among all.

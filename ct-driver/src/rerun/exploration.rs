@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use ct_core::lean::CollectVec;
 use ct_core::{Cause, FurtherRows, Model, Outcome, Row, Run};
 
 use super::driver::Driver;
@@ -75,7 +76,7 @@ impl<E: Send + From<ct_core::Error>> Driver<'_, E> {
         }
         rows.avoid(causes);
         if log.cases().any(|case| case.outcome == Outcome::Unresolved) {
-            rows.make_up_for(model, log.resolved_rows().collect());
+            rows.make_up_for(model, log.resolved_rows().collect_vec());
         }
 
         let reach = &mut exploration.reach;

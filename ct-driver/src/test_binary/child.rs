@@ -8,6 +8,7 @@ use std::io;
 use std::process::Command;
 use std::time::Duration;
 
+use ct_core::lean::CollectVec;
 use ct_core::{Failure, Kind, Outcome};
 
 use super::channel::{Call, Channel, Request};
@@ -144,7 +145,7 @@ pub fn timed_out(limit: Duration) -> Failure {
 }
 
 fn with_last_lines(mut message: String, output: &str) -> String {
-    let lines: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect();
+    let lines: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect_vec();
     for line in &lines[lines.len().saturating_sub(LAST_LINES)..] {
         message += &format!("\n{}", line.trim_end());
     }

@@ -1,5 +1,6 @@
 //! A function's report, as its test binary hands it over to `cargo ct`.
 
+use ct_core::lean::CollectVec;
 use ct_core::{FactorId, Row, Status, ValueId};
 use ct_text::wire::Writer;
 
@@ -40,7 +41,7 @@ impl Handover {
 
     /// The text that the binary prints for `report`.
     pub fn encode(report: &Report) -> String {
-        let causes = Vec::from_iter(report.causes().iter().zip(report.causes_in_brief()));
+        let causes = report.causes().iter().zip(report.causes_in_brief()).collect_vec();
         let mut out = Writer::default();
         out.text(&report.name);
         out.word(report.status() == Status::Passed);

@@ -1,5 +1,6 @@
 //! The statements that build the arguments of one call.
 
+use ct_core::lean::CollectVec;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -97,7 +98,7 @@ impl<'a> Declarations<'a> {
 
     /// `tokens`, in which a name that is called means a function even if a copy has that name.
     pub(super) fn with_calls_kept(&self, tokens: TokenStream) -> TokenStream {
-        let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        let mut tokens: Vec<TokenTree> = tokens.into_iter().collect_vec();
         for at in 0..tokens.len() {
             let is_function =
                 argument::stands_first(&tokens[..at]) && argument::is_called(&tokens, at);

@@ -1,5 +1,6 @@
 //! The user's function, as an ordinary one for the cases to call, and where it is written.
 
+use ct_core::lean::CollectVec;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{FnArg, ItemFn};
@@ -79,7 +80,8 @@ pub(crate) fn drop_builtin_test(item: &mut ItemFn) {
 /// `item` without the attributes that the expansion has taken over.
 pub(crate) fn function(item: &ItemFn) -> TokenStream {
     let mut item = item.clone();
-    item.attrs = item.attrs.iter().filter(|each| stays_on_body(each)).map(without_expect).collect();
+    item.attrs =
+        item.attrs.iter().filter(|each| stays_on_body(each)).map(without_expect).collect_vec();
     for input in &mut item.sig.inputs {
         if let FnArg::Typed(input) = input {
             input.attrs.retain(|attribute| !is_for_us(attribute));

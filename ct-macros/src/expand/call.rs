@@ -16,6 +16,7 @@
 //! }
 //! ```
 
+use ct_core::lean::{CollectVec, SortOnce};
 use ct_core::{Choice, FactorId, Schema};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
@@ -124,7 +125,7 @@ fn instances(plan: &Plan, statics: &[FactorId], function: &Function) -> Result<V
     for case in &plan.cases {
         instances.push(Schema::of_row(&case.row, statics.iter().copied()));
     }
-    instances.sort();
+    instances.order();
     instances.dedup();
     Ok(instances)
 }
@@ -150,7 +151,7 @@ impl Instance<'_> {
         let generics = self.generic_arguments(&mut declarations.statements);
         let arguments: Vec<TokenStream> = (0..self.function.parameters.len())
             .map(|position| declarations.pass(position))
-            .collect();
+            .collect_vec();
         let checks = self.checks(&declarations);
         let name = declarations.past_copies(&self.function.signature.ident);
         let wait = self.function.is_async().then(|| quote!(.await));

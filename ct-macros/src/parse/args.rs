@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 use std::time::Duration;
 
+use ct_core::lean::CollectVec;
 use ct_core::{Level, MAX_STRENGTH};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
@@ -134,7 +135,7 @@ impl Args {
         let mut args = Args::default();
         let mut given = Vec::new();
         for written in split_commas(tokens) {
-            let tokens: Vec<TokenTree> = written.clone().into_iter().collect();
+            let tokens: Vec<TokenTree> = written.clone().into_iter().collect_vec();
             if matches!(&tokens[..], [TokenTree::Ident(_), next, ..] if is_punct(next, '=')) {
                 args.add_assignment(Assignment::parse(&written)?)?;
                 continue;
@@ -267,7 +268,7 @@ impl OptionCall {
 
 impl Assignment {
     fn parse(written: &TokenStream) -> Result<Self> {
-        let tokens: Vec<TokenTree> = written.clone().into_iter().collect();
+        let tokens: Vec<TokenTree> = written.clone().into_iter().collect_vec();
         if let Some(equals) = tokens.iter().position(|token| is_punct(token, '=')) {
             let name = &tokens[..equals];
             let value = &tokens[equals + 1..];

@@ -1,5 +1,6 @@
 //! The inputs of `#[derive(Values)]` and `values!`: a type, with its variants and their fields.
 
+use ct_core::lean::CollectVec;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
@@ -124,7 +125,7 @@ impl Definition {
 }
 
 fn variants(item: &ItemEnum, removed: TokenStream) -> Result<Vec<Variant>> {
-    let ranks = ranks(item).unwrap_or_else(|| (0..item.variants.len()).collect());
+    let ranks = ranks(item).unwrap_or_else(|| (0..item.variants.len()).collect_vec());
     let mut variants = Vec::new();
     for (variant, rank) in item.variants.iter().zip(ranks) {
         let name = variant.ident.clone();
@@ -171,7 +172,7 @@ fn ranks(item: &ItemEnum) -> Option<Vec<usize>> {
         });
     }
     let rank = |own: &i128| discriminants.iter().filter(|other| *other < own).count();
-    Some(discriminants.iter().map(rank).collect())
+    Some(discriminants.iter().map(rank).collect_vec())
 }
 
 /// The variants that only the source file has. A derive is given what `#[cfg]` leaves.
@@ -180,7 +181,8 @@ fn removed_variants(item: &ItemEnum) -> Vec<Ident> {
     let Ok(written) = syn::parse_str::<ItemEnum>(&format!("enum E {source}")) else {
         return Vec::new();
     };
-    let mut names: Vec<Ident> = written.variants.into_iter().map(|variant| variant.ident).collect();
+    let mut names: Vec<Ident> =
+        written.variants.into_iter().map(|variant| variant.ident).collect_vec();
     names.retain(|name| item.variants.iter().all(|present| present.ident != *name));
     names
 }
@@ -200,7 +202,7 @@ impl StandIn {
             rank,
             is_present: true,
         };
-        self.variants.iter().enumerate().map(variant).collect()
+        self.variants.iter().enumerate().map(variant).collect_vec()
     }
 }
 

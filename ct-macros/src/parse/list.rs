@@ -1,6 +1,7 @@
 //! The ways to write a factor's values: lists, ranges, flags, enums and holes.
 
 use ct_core::MAX_VALUES;
+use ct_core::lean::CollectVec;
 use proc_macro2::{Delimiter, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
@@ -99,7 +100,7 @@ impl List {
 
 /// Whether `tokens`, which have holes, are a list of values and not one value of type `ty`.
 fn is_list(tokens: &TokenStream, ty: &Type) -> bool {
-    let tokens: Vec<TokenTree> = tokens.clone().into_iter().collect();
+    let tokens: Vec<TokenTree> = tokens.clone().into_iter().collect_vec();
     let is_borrow =
         |token: &TokenTree| source::is_punct(token, '&') || source::is_word(token, "mut");
     let start = tokens.iter().take_while(|token| is_borrow(token)).count();
@@ -109,7 +110,7 @@ fn is_list(tokens: &TokenStream, ty: &Type) -> bool {
         }
         [TokenTree::Group(group)] if group.delimiter() == Delimiter::Bracket => {
             let starts_with_hole =
-                |item: TokenStream| template::hole_length(&Vec::from_iter(item)).is_some();
+                |item: TokenStream| template::hole_length(&item.collect_vec()).is_some();
             !is_array(ty) || !source::split_commas(group.stream()).into_iter().any(starts_with_hole)
         }
         [name, TokenTree::Group(_)] => source::is_word(name, "flags"),
@@ -255,7 +256,7 @@ fn range_values(range: &ExprRange) -> Result<Vec<Value>> {
     let value = |number| {
         if start.is_char { char_value(number, span) } else { integer_value(number, &suffix, span) }
     };
-    Ok((start.number..past_end).filter_map(value).collect())
+    Ok((start.number..past_end).filter_map(value).collect_vec())
 }
 
 /// The `char` with this code point. A range of them skips the surrogates, which are none.

@@ -1,5 +1,6 @@
 //! The pattern of a `matches!`, as a structure with holes.
 
+use ct_core::lean::CollectVec;
 use syn::punctuated::Punctuated;
 use syn::{Expr, ExprRange, Pat, RangeLimits, Token};
 
@@ -42,7 +43,7 @@ impl Pattern {
             Pat::Wild(_) => Self::Any,
             Pat::Rest(_) => Self::Rest,
             Pat::Paren(inner) => Self::of(&inner.pat),
-            Pat::Or(choices) => Self::Or(choices.cases.iter().map(Self::of).collect()),
+            Pat::Or(choices) => Self::Or(choices.cases.iter().map(Self::of).collect_vec()),
             Pat::Range(range) => Self::Range(Box::new(Range::of(range))),
             Pat::Tuple(tuple) => Self::Tuple(Self::of_each(&tuple.elems)),
             Pat::TupleStruct(variant) => {
@@ -61,7 +62,7 @@ impl Pattern {
     }
 
     fn of_each(patterns: &Punctuated<Pat, Token![,]>) -> Vec<Self> {
-        patterns.iter().map(Self::of).collect()
+        patterns.iter().map(Self::of).collect_vec()
     }
 }
 

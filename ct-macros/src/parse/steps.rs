@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use ct_core::lean::CollectVec;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use syn::{Expr, RangeLimits, Result, Type};
 
@@ -35,7 +36,7 @@ pub(crate) enum Steps {
 impl Source {
     /// `None` if `tokens` are none of these.
     pub(crate) fn parse(tokens: &TokenStream) -> Result<Option<Source>> {
-        let (name, group) = match &Vec::from_iter(tokens.clone())[..] {
+        let (name, group) = match &tokens.clone().collect_vec()[..] {
             [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => {
                 return Self::parse(&group.stream());
             }
@@ -65,7 +66,7 @@ fn draw(arguments: &Group, whole: &TokenStream) -> Result<Source> {
             "a strategy cannot have holes; make this a parameter, which the strategy can use";
         return Err(error::at(&template.holes[0].place, message));
     }
-    let mut strategy = Vec::from_iter(arguments.stream());
+    let mut strategy = arguments.stream().collect_vec();
     strategy.pop_if(|last| source::is_punct(last, ','));
     let strategy = source::stream(&strategy);
     match syn::parse2::<Expr>(strategy.clone()) {
@@ -80,8 +81,7 @@ fn draw(arguments: &Group, whole: &TokenStream) -> Result<Source> {
 fn sequence(arguments: &Group, whole: &TokenStream) -> Result<Source> {
     let mut items = source::split_commas(arguments.stream());
     let mut lengths = DEFAULT_LENGTHS;
-    if let [name, equals, range @ ..] =
-        &Vec::from_iter(items.last().cloned().unwrap_or_default())[..]
+    if let [name, equals, range @ ..] = &items.last().cloned().unwrap_or_default().collect_vec()[..]
         && source::is_word(name, "len")
         && source::is_punct(equals, '=')
     {
@@ -113,7 +113,7 @@ fn parse_lengths(tokens: &TokenStream) -> Option<RangeInclusive<usize>> {
 
 /// A list between brackets. Between parentheses, a type or a list in brackets of its own.
 fn steps(tokens: TokenStream, delimiter: Delimiter, whole: &TokenStream) -> Result<Steps> {
-    match &Vec::from_iter(tokens.clone())[..] {
+    match &tokens.clone().collect_vec()[..] {
         _ if delimiter == Delimiter::Bracket => {
             list::parse_items(tokens, ItemKind::Expression, whole).map(Steps::Listed)
         }

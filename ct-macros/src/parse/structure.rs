@@ -6,6 +6,7 @@
 use std::fmt;
 
 use ct_core::FactorId;
+use ct_core::lean::CollectVec;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
@@ -95,7 +96,7 @@ impl Structure {
     }
 
     fn of_each(expressions: &Punctuated<Expr, Token![,]>) -> Vec<Self> {
-        expressions.iter().map(Self::of).collect()
+        expressions.iter().map(Self::of).collect_vec()
     }
 
     fn of_path(path: Path) -> Self {
@@ -116,7 +117,7 @@ impl Structure {
         if !path.is_capitalized() {
             return None;
         }
-        let fields = Self::of_each(&call.args).into_iter().map(Field::unnamed).collect();
+        let fields = Self::of_each(&call.args).into_iter().map(Field::unnamed).collect_vec();
         Some(Self::Variant(Variant { path, fields, ordinal: None }))
     }
 
@@ -234,7 +235,7 @@ impl Path {
             name: segment.ident.to_string(),
             arguments: Spelling::of(&segment.arguments),
         };
-        Path(path.segments.iter().map(segment).collect())
+        Path(path.segments.iter().map(segment).collect_vec())
     }
 
     /// The path that is only `name`.

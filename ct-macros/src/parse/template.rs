@@ -3,6 +3,7 @@
 //! `Config { tls: Some(each![bool]) }` becomes `Config { tls: Some(__ct_hole_0) }`, and its one hole
 //! has the path `tls`, `0`. This goes by tokens, so that it sees into macros such as `vec!`.
 
+use ct_core::lean::CollectVec;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote_spanned};
 use syn::ext::IdentExt;
@@ -87,7 +88,7 @@ impl Template {
         outer: &Context,
         items: Items,
     ) -> Result<TokenStream> {
-        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        let tokens: Vec<TokenTree> = tokens.into_iter().collect_vec();
         let mut output: Vec<TokenTree> = Vec::new();
         let mut cursor = Cursor::new(outer, items);
         let mut at = 0;
@@ -143,7 +144,7 @@ impl Template {
         let Some(TokenTree::Group(group)) = written.last() else {
             unreachable!("it ends in brackets")
         };
-        let mut contents: Vec<TokenTree> = group.stream().into_iter().collect();
+        let mut contents: Vec<TokenTree> = group.stream().into_iter().collect_vec();
         let mut own_name = None;
         if let [TokenTree::Ident(name), equals, next, ..] = &contents[..]
             && is_punct(equals, '=')
@@ -183,7 +184,7 @@ pub(crate) fn hole_number(name: &str) -> Option<usize> {
 
 /// Whether `each![..]` is in `tokens`, at any depth.
 pub(crate) fn has_hole(tokens: &TokenStream) -> bool {
-    let tokens: Vec<TokenTree> = tokens.clone().into_iter().collect();
+    let tokens: Vec<TokenTree> = tokens.clone().into_iter().collect_vec();
     (0..tokens.len()).any(|at| match &tokens[at] {
         TokenTree::Group(group) => has_hole(&group.stream()),
         _ => hole_length(&tokens[at..]).is_some(),

@@ -10,6 +10,7 @@ mod orders;
 
 use std::str::FromStr;
 
+use ct_core::lean::CollectVec;
 use ct_core::{Generator, Model, Purpose, Row};
 use syn::{Ident, Result};
 
@@ -67,7 +68,7 @@ impl Plan {
         let array = array.map_err(|why| error::at(name, why))?;
         let caveat = ct_text::describe_inseparable(&model, &array.inseparable);
         let mut cases: Vec<_> =
-            array.rows.into_iter().map(|row| Case { row, known: None }).collect();
+            array.rows.into_iter().map(|row| Case { row, known: None }).collect_vec();
         for (position, rule) in args.rules.iter().enumerate() {
             if let RuleKind::Known(expected) = &rule.kind
                 && let Some(row) = known::row(&model, &args.rules, position)

@@ -1,5 +1,6 @@
 //! From the factors and the attribute's options to the engine's [`Model`].
 
+use ct_core::lean::CollectVec;
 use ct_core::{Choice, Condition, Group, MAX_STRENGTH, Model, Schema, Space};
 use syn::{LitInt, Result};
 
@@ -24,7 +25,7 @@ pub(super) struct Built {
 }
 
 pub(super) fn build(args: &Args, factors: &Factors) -> Result<Built> {
-    let mut model = Model::new(factors.iter().map(model_factor).collect());
+    let mut model = Model::new(factors.iter().map(model_factor).collect_vec());
     for (id, factor) in model.factors.iter_mut().enumerate() {
         factor.only_if = factors.existence(id);
     }
@@ -32,7 +33,7 @@ pub(super) fn build(args: &Args, factors: &Factors) -> Result<Built> {
         Some(literal) => strength(literal, factors.len())?,
         None => DEFAULT_STRENGTH,
     };
-    model.permutations = factors.orders.iter().map(|order| order.permutation.clone()).collect();
+    model.permutations = factors.orders.iter().map(|order| order.permutation.clone()).collect_vec();
     for group in &args.groups {
         if let [name] = &group.factors[..]
             && let Some(position) = factors.order_named(&source::text(name))

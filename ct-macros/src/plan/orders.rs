@@ -1,5 +1,6 @@
 //! What constraints and options say of the steps of a permutation.
 
+use ct_core::lean::CollectVec;
 use ct_core::{Choice, StepId};
 use proc_macro2::TokenStream;
 use syn::{Expr, Result};
@@ -18,16 +19,18 @@ pub(super) fn before(factors: &Factors, expression: &Expr) -> Result<Option<Choi
         }
         _ => return Ok(None),
     };
-    let steps: Vec<Operand> = arguments.iter().map(|step| Operand::of(bare(step))).collect();
-    let mut orders = Vec::from_iter(&factors.orders);
+    let steps: Vec<Operand> = arguments.iter().map(|step| Operand::of(bare(step))).collect_vec();
+    let mut orders = (&factors.orders).collect_vec();
     orders.retain(|order| owner.as_ref().is_none_or(|name| *name == order.permutation.name));
     let ([first, second], [any, ..]) = (&steps[..], &orders[..]) else {
         return Err(error::at(expression, "`before(a, b)` takes two steps of a `permutation[..]`"));
     };
     let has_first = |order: &&&Order| position(order, first).is_ok();
-    let fitting = Vec::from_iter(
-        orders.iter().filter(has_first).filter(|order| position(order, second).is_ok()),
-    );
+    let fitting = orders
+        .iter()
+        .filter(has_first)
+        .filter(|order| position(order, second).is_ok())
+        .collect_vec();
     if let [one, _, ..] = fitting[..] {
         let message = format!(
             "several permutations have these steps; write `{}.before(..)`",
@@ -44,7 +47,7 @@ pub(super) fn listed(order: &Order, written: &TokenStream) -> Result<Vec<Choice>
     let Ok(Expr::Array(list)) = syn::parse2(written.clone()) else {
         return Err(error::at(written, "expected some of its steps in order, as in `[a, b]`"));
     };
-    choices(order, &Vec::from_iter(list.elems.iter().map(Operand::of)))
+    choices(order, &list.elems.iter().map(Operand::of).collect_vec())
 }
 
 fn choices(order: &Order, written: &[Operand]) -> Result<Vec<Choice>> {
@@ -64,7 +67,8 @@ fn position(order: &Order, operand: &Operand) -> Result<StepId> {
     by_label.or_else(|| order.steps.iter().position(|step| step.is_named_by(operand))).ok_or_else(
         || {
             let typed = source::text(&operand.tokens);
-            let labels: Vec<&str> = order.steps.iter().map(|step| step.label.as_str()).collect();
+            let labels: Vec<&str> =
+                order.steps.iter().map(|step| step.label.as_str()).collect_vec();
             let help = error::suggestion(&typed, &labels, "steps");
             error::at(
                 &operand.tokens,

@@ -1,5 +1,6 @@
 //! The arguments of the call, and which of the others each one's values use.
 
+use ct_core::lean::CollectVec;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -55,7 +56,7 @@ pub(super) fn all(
             }
         }
         for factor in factors.iter_mut().filter(|factor| is_written_for(factor, slot)) {
-            factor.uses = uses.iter().map(|used| used.position).collect();
+            factor.uses = uses.iter().map(|used| used.position).collect_vec();
         }
         arguments.push(Argument {
             position,
@@ -100,7 +101,7 @@ fn names_in_values(
 }
 
 fn add_names(tokens: TokenStream, names: &mut Vec<Ident>) {
-    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect_vec();
     for (at, token) in tokens.iter().enumerate() {
         match token {
             TokenTree::Group(group) => add_names(group.stream(), names),

@@ -1,5 +1,6 @@
 //! One factor of a test, and looking up its values by what the user wrote.
 
+use ct_core::lean::CollectVec;
 use ct_core::{FactorId, ValueId};
 use proc_macro2::TokenStream;
 use syn::{Result, Type};
@@ -96,7 +97,7 @@ impl Factor {
             return Ok(value);
         }
         let typed = source::text(&operand.tokens);
-        let labels: Vec<&str> = self.values.iter().map(|value| value.label.as_str()).collect();
+        let labels: Vec<&str> = self.values.iter().map(|value| value.label.as_str()).collect_vec();
         let help = error::suggestion(&typed, &labels, "values");
         let message = format!("`{typed}` is not a value of `{}`; {help}", self.label);
         Err(error::at(&operand.tokens, message))
@@ -123,7 +124,7 @@ impl Factor {
 
     /// The numbers of the present values that `test` accepts.
     pub(crate) fn ids(&self, test: &dyn Fn(&Value) -> bool) -> Vec<ValueId> {
-        self.present().filter(|(_, value)| test(value)).map(|(id, _)| id).collect()
+        self.present().filter(|(_, value)| test(value)).map(|(id, _)| id).collect_vec()
     }
 
     /// The item that this factor turns on and off, if it is a flag.

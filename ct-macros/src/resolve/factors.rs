@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut, RangeInclusive};
 
+use ct_core::lean::CollectVec;
 use ct_core::{Choice, Condition, FactorId, Permutation};
 use proc_macro2::TokenStream;
 use syn::{Expr, Result};
@@ -130,7 +131,7 @@ impl Factors {
             return error::at(expression, message);
         }
         let named = self.iter().filter(|factor| factor.binding != Binding::Pair);
-        let labels: Vec<&str> = named.map(|factor| factor.label.as_str()).collect();
+        let labels: Vec<&str> = named.map(|factor| factor.label.as_str()).collect_vec();
         let help = error::suggestion(&typed, &labels, "factors");
         error::at(expression, format!("`{typed}` is not a factor; {help}"))
     }
@@ -179,7 +180,7 @@ impl Factors {
 
     /// The factors that `test` accepts.
     pub(crate) fn ids(&self, test: &dyn Fn(&Factor) -> bool) -> Vec<FactorId> {
-        (0..self.len()).filter(|&id| test(&self[id])).collect()
+        (0..self.len()).filter(|&id| test(&self[id])).collect_vec()
     }
 }
 

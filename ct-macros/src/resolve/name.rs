@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use ct_core::lean::CollectVec;
 use syn::{Expr, ExprMethodCall};
 
 use crate::parse::place::Segment;
@@ -175,7 +176,7 @@ const DETAILS: [Detail; 5] = [
 pub(super) fn labels(paths: &[&PartPath]) -> Vec<String> {
     let mut labels = vec![None; paths.len()];
     for detail in DETAILS {
-        let texts: Vec<String> = paths.iter().map(|path| path.text(detail)).collect();
+        let texts: Vec<String> = paths.iter().map(|path| path.text(detail)).collect_vec();
         let mut counts = BTreeMap::new();
         for text in &texts {
             *counts.entry(text).or_insert(0) += 1;
@@ -186,7 +187,7 @@ pub(super) fn labels(paths: &[&PartPath]) -> Vec<String> {
             }
         }
     }
-    let mut taken: Vec<String> = labels.iter().flatten().cloned().collect();
+    let mut taken: Vec<String> = labels.iter().flatten().cloned().collect_vec();
     let mut all = Vec::new();
     for (label, path) in labels.into_iter().zip(paths) {
         all.push(label.unwrap_or_else(|| {

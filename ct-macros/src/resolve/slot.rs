@@ -1,5 +1,6 @@
 //! The parameters and generic parameters of a test, each with the list that was given for it.
 
+use ct_core::lean::CollectVec;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -140,6 +141,6 @@ fn help_for_unknown(slots: &[Slot], typed: &str) -> String {
     if let Some(usage) = args::usage(typed) {
         return format!("the option is written `{usage}`");
     }
-    let names: Vec<&str> = slots.iter().map(|slot| slot.name.as_str()).collect();
+    let names: Vec<&str> = slots.iter().map(|slot| slot.name.as_str()).collect_vec();
     error::suggestion(typed, &names, "parameters")
 }

@@ -2,6 +2,7 @@
 //!
 //! The first two are inputs, which the running row has beside its values. The last is factors.
 
+use ct_core::lean::CollectVec;
 use ct_core::{MAX_STEPS, Permutation, ValueId};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -50,7 +51,7 @@ impl Resolver<'_, '_> {
                     );
                     return Err(error::at(&site.place, message).into());
                 }
-                let labels = steps.iter().map(|step| step.label.clone()).collect();
+                let labels = steps.iter().map(|step| step.label.clone()).collect_vec();
                 self.factors
                     .inputs
                     .push(Input { name, sequence: Some(Sequence { steps: labels, lengths }) });
@@ -75,7 +76,7 @@ impl Resolver<'_, '_> {
 
     fn add_pairs(&mut self, site: &Site, steps: Vec<Value>) {
         let parameter = &site.path.parameter;
-        let labels = steps.iter().map(|step| step.label.clone()).collect();
+        let labels = steps.iter().map(|step| step.label.clone()).collect_vec();
         let permutation = Permutation::new(parameter, labels, self.factors.len());
         for pair in permutation.new_factors() {
             let value =
@@ -85,7 +86,7 @@ impl Resolver<'_, '_> {
                 name,
                 site.place.clone(),
                 Binding::Pair,
-                pair.values.iter().map(value).collect(),
+                pair.values.iter().map(value).collect_vec(),
             );
             self.factors.push(Factor { label: pair.name, ..factor });
         }
@@ -111,7 +112,8 @@ impl Resolver<'_, '_> {
                 format!("this has more than {MAX_STEPS} kinds of step, which is the limit");
             return Err(error::at(&place, message).into());
         };
-        let steps: Vec<Value> = rows.iter().map(|row| step(factors, &recipe.tokens, row)).collect();
+        let steps: Vec<Value> =
+            rows.iter().map(|row| step(factors, &recipe.tokens, row)).collect_vec();
         if steps.is_empty() {
             return Err(
                 error::at(&place, "no step is left, so there would be nothing to test").into()
@@ -150,8 +152,8 @@ fn all_rows(factors: &Factors) -> Option<Vec<Vec<Option<ValueId>>>> {
 /// The step that `recipe` builds from `row`. It is labelled as in `Op::Put(1, true)`.
 fn step(factors: &Factors, recipe: &TokenStream, row: &[Option<ValueId>]) -> Value {
     let chosen = |id: usize| Some(factors[id].present().nth(row[id]?.into())?.1);
-    let values: Vec<&Value> = (0..row.len()).filter_map(chosen).collect();
-    let labels: Vec<&str> = values.iter().map(|value| value.label.as_str()).collect();
+    let values: Vec<&Value> = (0..row.len()).filter_map(chosen).collect_vec();
+    let labels: Vec<&str> = values.iter().map(|value| value.label.as_str()).collect_vec();
     let is_list = factors.first().is_some_and(|first| first.name.is_whole());
     let label = match labels[..] {
         [_] if is_list && factors[0].owner.is_none() => return values[0].clone(),

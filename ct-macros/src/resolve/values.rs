@@ -1,5 +1,6 @@
 //! The last touches to a factor's values, and the checks on them.
 
+use ct_core::lean::{CollectVec, SortOnce};
 use proc_macro2::TokenStream;
 
 use super::factor::{Binding, Factor};
@@ -101,8 +102,8 @@ pub(super) fn apply_cfg(values: &mut [Value], answers: &mut Answers) -> Result<(
 
 /// Refuses a label that two present values have.
 pub(super) fn check_labels(values: &[Value]) -> syn::Result<()> {
-    let mut present: Vec<&Value> = values.iter().filter(|value| value.is_present).collect();
-    present.sort_by(|a, b| a.label.cmp(&b.label));
+    let mut present: Vec<&Value> = values.iter().filter(|value| value.is_present).collect_vec();
+    present.order_by(&|a, b| a.label.cmp(&b.label));
     for pair in present.windows(2) {
         let second = pair[1];
         if pair[0].label == second.label {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use ct_core::lean::CollectVec;
 use ct_driver::shell::{command_line, with_variables};
 
 use crate::launch::{LAUNCH, modified};
@@ -30,7 +31,7 @@ const MERE_PARENTS: [&str; 12] = [
 /// simply repeated, since it may wait for itself, as `flock` does.
 pub(super) fn wrapper() -> Result<Vec<String>, String> {
     if let Some(named) = LAUNCH.variable_or_empty("CT_RUNNER") {
-        return Ok(named.split_whitespace().map(String::from).collect());
+        return Ok(named.split_whitespace().map(String::from).collect_vec());
     }
     let mut outermost_first = LINEAGE.wrappers.iter().rev();
     if let Some(words) = outermost_first.find(|words| !MERE_PARENTS.contains(&program(words))) {

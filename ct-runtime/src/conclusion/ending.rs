@@ -1,7 +1,6 @@
 //! What is said of a function once it has been examined.
 
-use std::collections::BTreeSet;
-
+use ct_core::lean::{CollectVec, SortOnce};
 use ct_core::{Cause, Outcome, Status};
 use ct_driver::{Reach, Report, Style, count};
 
@@ -30,7 +29,7 @@ impl Ending {
     pub(crate) fn new(suite: &Suite, examined: Examined, results: &mut Results) -> Self {
         let mut ending = Ending {
             name: suite.name(),
-            warnings: Vec::from_iter(examined.explored.note),
+            warnings: examined.explored.note.collect_vec(),
             passed_cases: results.log.cases().filter(|case| case.outcome == Outcome::Pass).count(),
             reach: examined.explored.reach,
             ..Ending::default()
@@ -57,12 +56,7 @@ impl Ending {
 
 /// `report`, or only a pointer to an earlier one of `results` that had the same causes.
 fn text(report: &Report, results: &mut Results) -> String {
-    let mut conditions = BTreeSet::new();
-    for cause in report.causes() {
-        let terms = Vec::from_iter(cause.when.iter().map(|term| (term.factor, &term.failing)));
-        conditions.insert(format!("{terms:?} {:?}", cause.failure.input));
-    }
-    let causes = format!("{conditions:?}");
+    let causes = key_of_causes(report);
     let has_news = !results.reported.contains(&causes)
         || !report.diagnosis().unexplained.is_empty()
         || !results.complaints.is_empty();
@@ -74,6 +68,17 @@ fn text(report: &Report, results: &mut Results) -> String {
     format!(
         "ct: the causes of `{name}` are in the report of the first case that failed with them\n\n"
     )
+}
+
+/// A text that is the same for reports with the same causes.
+fn key_of_causes(report: &Report) -> String {
+    let mut keys = Vec::new();
+    for cause in report.causes() {
+        let terms = cause.when.iter().map(|term| (term.factor, &term.failing)).collect_vec();
+        keys.push(format!("{terms:?} {:?}", cause.failure.input));
+    }
+    keys.order();
+    keys.concat()
 }
 
 /// Prints endings as they come. What exploring reached in those that passed comes last.

@@ -5,6 +5,7 @@
 
 use std::sync::Mutex;
 
+use ct_core::lean::CollectVec;
 use ct_core::{Cause, Diagnosis, Given, Outcome, Row, ValueId};
 use ct_driver::{Attempt, Job, RunLog, System};
 
@@ -31,9 +32,9 @@ impl<'m> Holding<'m> {
             .records()
             .iter()
             .filter(|record| record.has_failed() || !lacking.contains(&record.row));
-        *log = Vec::from_iter(ran.cloned()).into();
+        *log = ran.cloned().collect_vec().into();
         let passes = log.records().iter().filter(|record| record.has_passed());
-        let passing_rows = Vec::from_iter(passes.map(|record| &record.row));
+        let passing_rows = passes.map(|record| &record.row).collect_vec();
         for cause in &mut diagnosis.causes {
             keep_seen_passing(cause, &passing_rows);
         }

@@ -4,9 +4,9 @@
 //! another row or another start gives a smaller input, both are done again from there. A failure that no
 //! cause accounts for needs another input, and is taken up in its turn.
 
-use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use ct_core::lean::{CollectVec, SortOnce};
 use ct_core::{
     Cause, Diagnosis, Factor, Failure, Kind, Level, Options, Outcome, Row, Run, Schema, ValueId,
 };
@@ -89,16 +89,21 @@ impl<'a> InputNarrower<'a> {
 
     fn has_held_enough(&self) -> bool {
         let held = &self.results.held;
-        let inputs = BTreeSet::from_iter(held.iter().map(|held| texts(&held.log.records()[0])));
+        let mut inputs = held.iter().map(|held| texts(&held.log.records()[0])).collect_vec();
+        inputs.order();
+        inputs.dedup();
         inputs.len() >= MAX_HELD || held.len() >= MAX_NARROWINGS
     }
 
     fn diagnosis(&self) -> Diagnosis {
-        let mut runs = Vec::from_iter(
-            self.log.records().iter().map(|record| (&record.row, &record.outcome, record.run)),
-        );
+        let mut runs = self
+            .log
+            .records()
+            .iter()
+            .map(|record| (&record.row, &record.outcome, record.run))
+            .collect_vec();
         // Neither history nor the order in which threads ended is to decide what comes first.
-        runs.sort_by_key(|&(row, _, run)| (!run.is_case(), row));
+        runs.order_by_key(|&(row, _, run)| (!run.is_case(), row));
         let mut diagnoses = Vec::new();
         for held in &self.results.held {
             runs.extend(
@@ -179,7 +184,7 @@ impl<'a> InputNarrower<'a> {
         for row in self.other_rows(held, &origin.row) {
             ends.extend(self.shrunk(&row, failure)?);
         }
-        ends.sort_by_key(size);
+        ends.order_by_key(size);
         Ok(ends)
     }
 
@@ -256,8 +261,8 @@ impl<'a> InputNarrower<'a> {
 
     /// A few runs that the causes of `held` explain, and that failed on other inputs than `failure`.
     fn other_inputs(&self, held: &Held, failure: &Failure) -> Vec<(Row, Failure)> {
-        let mut records = Vec::from_iter(self.log.records());
-        records.sort_by_key(|record| (!record.is_case(), &record.row));
+        let mut records = self.log.records().collect_vec();
+        records.order_by_key(|record| (!record.is_case(), &record.row));
         let mut others = Vec::new();
         for record in records {
             if let Some(own) = record.outcome.failure()
@@ -281,7 +286,7 @@ impl<'a> InputNarrower<'a> {
         for takes_last in [false, true] {
             let end = |values: &[ValueId]| values[if takes_last { values.len() - 1 } else { 0 }];
             let valid_end = |factor: &Factor| end(&factor.values_where(|value| !value.invalid));
-            let preferred: Row = model.factors.iter().map(valid_end).collect();
+            let preferred: Row = model.factors.iter().map(valid_end).collect_vec();
             let choices = cause.when.iter().map(|term| (term.factor, end(&term.failing)));
             rows.extend(
                 space.nearest(&preferred, &Schema::new(choices)).filter(|row| row != origin),
@@ -303,7 +308,7 @@ fn causes(held: &Held) -> &[Cause] {
 /// The input of `record`, as a report has it.
 fn texts(record: &Record) -> Vec<&str> {
     let input = record.outcome.failure().map_or(&[][..], |failure| &failure.input);
-    input.iter().map(|given| given.text.as_str()).collect()
+    input.iter().map(|given| given.text.as_str()).collect_vec()
 }
 
 /// How much there is to read of it.

@@ -5,6 +5,7 @@
 
 use std::time::{Duration, Instant};
 
+use ct_core::lean::CollectVec;
 use ct_core::{Failure, Row, ddmin};
 use ct_driver::test_binary::{Call, Request};
 
@@ -144,7 +145,8 @@ impl Shrinker<'_> {
             input: input::encode(self.suite, picks),
         };
         let time = self.limit / TRIES_AT_ONCE as u32;
-        let request = Request { calls: inputs.iter().map(call).collect(), exploring: Some(time) };
+        let request =
+            Request { calls: inputs.iter().map(call).collect_vec(), exploring: Some(time) };
         let answer = child::batch(self.suite, &request, self.limit + time).map_err(|_| GaveUp)?;
         *self.runs += answer.outcomes.len();
         // A leak checker's verdict on several tries says nothing of the last.

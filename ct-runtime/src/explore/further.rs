@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use ct_core::lean::CollectVec;
 use ct_core::{Cause, Failure, FurtherRows, Model, Outcome, Row, Run};
 use ct_driver::Record;
 use ct_driver::test_binary::Call;
@@ -61,7 +62,7 @@ impl<'m> Further<'m> {
             source.leave_out(case.row);
         }
         if results.has_skipped() {
-            source.make_up_for(model, results.log.resolved_rows().collect());
+            source.make_up_for(model, results.log.resolved_rows().collect_vec());
         }
         Some(Further {
             suite,

@@ -6,6 +6,7 @@
 mod pick;
 mod random;
 
+use ct_core::lean::CollectVec;
 use ct_core::{Given, Outcome, ValueId};
 
 use crate::suite::{Input, Suite};
@@ -44,7 +45,7 @@ pub(crate) fn of_row(suite: &Suite, row: &[ValueId]) -> Vec<Vec<Pick>> {
             picks.push(match &input.sequence {
                 Some(sequence) if number < sequence.covering.len() => {
                     let steps = sequence.covering[(number + offset) % sequence.covering.len()];
-                    Pick::Steps(steps.iter().map(|&step| step.into()).collect())
+                    Pick::Steps(steps.iter().map(|&step| step.into()).collect_vec())
                 }
                 _ => Pick::random(input, random),
             });
@@ -55,7 +56,7 @@ pub(crate) fn of_row(suite: &Suite, row: &[ValueId]) -> Vec<Vec<Pick>> {
 
 /// A new one.
 pub(crate) fn fresh(suite: &Suite, random: &mut Random) -> Vec<Pick> {
-    suite.inputs.iter().map(|input| Pick::random(input, random)).collect()
+    suite.inputs.iter().map(|input| Pick::random(input, random)).collect_vec()
 }
 
 /// The outcome of a row that `run` gives each of `inputs`: its first failure, or a pass if any passes.
@@ -75,7 +76,7 @@ pub(crate) fn run_each<E>(
 }
 
 pub(crate) fn encode(suite: &Suite, picks: &[Pick]) -> Vec<String> {
-    suite.inputs.iter().zip(picks).map(|(input, pick)| pick.code(input)).collect()
+    suite.inputs.iter().zip(picks).map(|(input, pick)| pick.code(input)).collect_vec()
 }
 
 /// The reverse, for codes that this binary wrote.
@@ -83,11 +84,11 @@ pub(crate) fn decode(suite: &Suite, codes: &[String]) -> Vec<Pick> {
     let pick = |(input, code): (&Input, &String)| {
         Pick::take(input, &mut code.as_str()).expect("it is our code")
     };
-    suite.inputs.iter().zip(codes).map(pick).collect()
+    suite.inputs.iter().zip(codes).map(pick).collect_vec()
 }
 
 pub(crate) fn codes(input: &[Given]) -> Vec<String> {
-    input.iter().map(|given| given.code.clone()).collect()
+    input.iter().map(|given| given.code.clone()).collect_vec()
 }
 
 /// The picks of `input`, where a draw takes whatever value its seed and its moves give.
@@ -108,5 +109,5 @@ pub(crate) fn describe(suite: &Suite, picks: &[Pick]) -> Vec<Given> {
         text: code.clone(),
         code,
     };
-    suite.inputs.iter().zip(encode(suite, picks)).map(given).collect()
+    suite.inputs.iter().zip(encode(suite, picks)).map(given).collect_vec()
 }

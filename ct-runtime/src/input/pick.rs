@@ -6,6 +6,7 @@ use std::iter::repeat_n;
 
 use super::random::Random;
 use crate::suite::{Input, Sequence};
+use ct_core::lean::CollectVec;
 
 /// How many moves go into one digit of a code, and the base that this makes.
 const MOVES_PER_DIGIT: usize = 5;
@@ -60,7 +61,7 @@ impl Pick {
 /// Every other sequence has only some kinds of step. A bug that needs one of them many times, or
 /// never, is otherwise rare.
 fn random_steps(sequence: &Sequence, random: &mut Random) -> Vec<usize> {
-    let mut kinds = Vec::from_iter(0..sequence.steps.len());
+    let mut kinds = (0..sequence.steps.len()).collect_vec();
     if random.below(2) == 0 {
         let kept = random.below(kinds.len());
         kinds.retain(|&kind| kind == kept || random.below(2) == 0);
@@ -68,7 +69,7 @@ fn random_steps(sequence: &Sequence, random: &mut Random) -> Vec<usize> {
     // Long ones have most of what short ones do.
     let spread = sequence.lengths.end() - sequence.lengths.start() + 1;
     let length = sequence.lengths.start() + random.below(spread).max(random.below(spread));
-    (0..length).map(|_| kinds[random.below(kinds.len())]).collect()
+    (0..length).map(|_| kinds[random.below(kinds.len())]).collect_vec()
 }
 
 impl Draw {

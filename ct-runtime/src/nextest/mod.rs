@@ -11,6 +11,7 @@ mod store;
 
 use std::fs::File;
 
+use ct_core::lean::CollectVec;
 use ct_core::{Status, ValueId};
 use ct_driver::process::defer_termination;
 
@@ -102,6 +103,6 @@ fn examine(
     }
     let mut ending = Ending::new(suite, examined, &mut all);
     ending.fails_the_run |= is_exploring && all.has_further_failure();
-    store.add(Results { reported: Vec::from_iter(all.reported.pop()), ..Results::default() });
+    store.add(Results { reported: all.reported.pop().collect_vec(), ..Results::default() });
     ending
 }

@@ -1,5 +1,6 @@
 //! Reading `CT_ROW`, as in `tests::connects: os=Os::Mac, tls=true, steps=[bind, open]`.
 
+use ct_core::lean::CollectVec;
 use ct_core::{Choice, FactorId, Model, Permutation, Schema, ValueId};
 use ct_driver::test_binary::Call;
 
@@ -51,7 +52,7 @@ fn parse(suite: &Suite, mut cells: &str) -> Result<Call, String> {
     let row = space
         .complete(&Schema::from_iter(choices))
         .ok_or("the constraints do not allow this row")?;
-    Ok(Call { row, input: codes.into_iter().flatten().collect() })
+    Ok(Call { row, input: codes.into_iter().flatten().collect_vec() })
 }
 
 /// Reads `name =` from the start of `text`, if it is there.
@@ -66,7 +67,7 @@ fn take_name(name: &str, text: &mut &str) -> bool {
 
 fn take_value(model: &Model, factor: FactorId, text: &mut &str) -> Result<ValueId, String> {
     let factor = &model.factors[factor];
-    let labels: Vec<&str> = factor.values.iter().map(|value| value.label.as_str()).collect();
+    let labels: Vec<&str> = factor.values.iter().map(|value| value.label.as_str()).collect_vec();
     if let Some(value) = ct_text::take_label(&labels, text) {
         return Ok(value as ValueId);
     }

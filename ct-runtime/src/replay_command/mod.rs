@@ -8,6 +8,7 @@ mod environment;
 
 use std::path::{Path, PathBuf};
 
+use ct_core::lean::CollectVec;
 use ct_driver::shell::{command_line, with_variables};
 use ct_driver::test_binary::REPLAY;
 
@@ -77,7 +78,7 @@ impl Build {
         }
         let variables = environment::variables();
         let variables: Vec<(&str, &str)> =
-            variables.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+            variables.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect_vec();
         with_variables(&variables, &command_line(words))
     }
 }

@@ -12,6 +12,7 @@ mod trial;
 
 use std::process::ExitCode;
 
+use ct_core::lean::{CollectVec, SortOnce};
 use ct_driver::task;
 use ct_driver::test_binary::Role;
 
@@ -61,8 +62,8 @@ impl Conclusion {
 /// whatever `main` does before this call it does for each case. In a child, and in a replay, this
 /// never returns.
 pub fn run() -> Conclusion {
-    let mut suites: Vec<&'static Suite> = suite::all().collect();
-    suites.sort_by_key(|suite| suite.name());
+    let mut suites: Vec<&'static Suite> = suite::all().collect_vec();
+    suites.order_by_key(|suite| suite.name());
     match &LAUNCH.role {
         Role::Tests => conclude(run_tests(&suites)),
         Role::Child => serve(&suites),

@@ -1,5 +1,6 @@
 //! The order in which the runner starts cases: where history expects a failure, first.
 
+use ct_core::lean::CollectVec;
 use ct_core::{Model, Row};
 use ct_driver::HistoryFile;
 
@@ -37,7 +38,8 @@ pub(super) fn by_history(suites: &[&'static Suite]) -> Cases {
         }
         let model = suite.model();
         let array = suite.array();
-        let rows = history.arrange(&model, array.iter().map(|case| case.row.to_vec()).collect());
+        let rows =
+            history.arrange(&model, array.iter().map(|case| case.row.to_vec()).collect_vec());
         // Only the rows that lead go ahead of other functions' cases.
         let leading = rows.iter().take_while(|row| history.is_suspect(&model, row)).count();
         for (number, row) in (1..).zip(rows) {

@@ -2,12 +2,13 @@
 
 use super::field::Field;
 use crate::combinatorics::choose;
+use crate::lean::CollectVec;
 use crate::{Row, ValueId};
 
 /// Every list of `length` numbers below `base`, the first changing fastest.
 pub(super) fn words(base: usize, length: usize) -> impl Iterator<Item = Vec<usize>> {
     (0..base.pow(length as u32)).map(move |number| {
-        (0..length as u32).map(|place| number / base.pow(place) % base).collect()
+        (0..length as u32).map(|place| number / base.pow(place) % base).collect_vec()
     })
 }
 
@@ -15,9 +16,9 @@ pub(super) fn words(base: usize, length: usize) -> impl Iterator<Item = Vec<usiz
 pub(super) fn zero_sum(values: usize, strength: usize) -> Vec<Row> {
     let row = |word: Vec<usize>| {
         let last = word.iter().sum::<usize>() % values;
-        word.iter().chain(&[last]).map(|&v| v as ValueId).collect()
+        word.iter().chain(&[last]).map(|&v| v as ValueId).collect_vec()
     };
-    words(values, strength).map(row).collect()
+    words(values, strength).map(row).collect_vec()
 }
 
 /// How many factors [`orthogonal`] has room for.
@@ -41,9 +42,9 @@ pub(super) fn orthogonal(field: &Field, strength: usize, factors: usize) -> Vec<
             .chain(coefficients.iter().rev().copied())
             .take(factors)
             .map(|v| v as ValueId)
-            .collect()
+            .collect_vec()
     };
-    words(field.order, strength).map(row).collect()
+    words(field.order, strength).map(row).collect_vec()
 }
 
 /// The fewest rows that cover all pairs of so many two-valued factors (Kleitman and Spencer).
@@ -59,8 +60,10 @@ pub(super) fn kleitman_spencer(factors: usize) -> Vec<Row> {
     let columns: Vec<u32> = (0u32..)
         .filter(|set| set.count_ones() as usize == rows.div_ceil(2))
         .take(factors)
-        .collect();
-    (0..rows).map(|row| columns.iter().map(|set| (set >> row & 1) as ValueId).collect()).collect()
+        .collect_vec();
+    (0..rows)
+        .map(|row| columns.iter().map(|set| (set >> row & 1) as ValueId).collect_vec())
+        .collect_vec()
 }
 
 /// `2q³ − 1` rows of strength 3 for up to `q² + q + 1` factors (Raaphorst, Moura and Stevens): every
@@ -73,12 +76,12 @@ pub(super) fn shift_register(field: &Field, factors: usize) -> Vec<Row> {
         .find_map(|taps| maximal_sequence(field, &taps, period))
         .expect("there is a primitive cubic");
     let window = |start: usize, step: usize| {
-        (0..factors).map(|at| sequence[(start + at * step) % period] as ValueId).collect()
+        (0..factors).map(|at| sequence[(start + at * step) % period] as ValueId).collect_vec()
     };
     (0..period)
         .flat_map(|start| [window(start, 1), window(start, period - 1)])
         .chain([vec![0; factors]])
-        .collect()
+        .collect_vec()
 }
 
 /// The sequence of a shift register with three `taps`, unless it repeats before `period` steps.
@@ -101,9 +104,10 @@ fn maximal_sequence(field: &Field, taps: &[usize], period: usize) -> Option<Vec<
 /// repeated, which covers equal values among its copies, and an orthogonal array adds the unequal.
 pub(super) fn product(base: &[Row], field: &Field, factors: usize) -> Vec<Row> {
     let order = field.order;
-    let repeated = base.iter().map(|row| (0..factors).map(|factor| row[factor / order]).collect());
+    let repeated =
+        base.iter().map(|row| (0..factors).map(|factor| row[factor / order]).collect_vec());
     let unequal = orthogonal(field, 2, order).into_iter().skip(order);
     repeated
-        .chain(unequal.map(|row| (0..factors).map(|factor| row[factor % order]).collect()))
-        .collect()
+        .chain(unequal.map(|row| (0..factors).map(|factor| row[factor % order]).collect_vec()))
+        .collect_vec()
 }

@@ -3,6 +3,7 @@
 //! The symmetry shrinks the search enough to reach sizes that plain search misses for three and
 //! four values, such as 15 rows for thirteen factors of three.
 
+use crate::lean::CollectVec;
 use crate::rng::Rng;
 use crate::{Row, ValueId};
 
@@ -32,7 +33,8 @@ impl Orbits {
         let mut masks = vec![0u64; bases * cycle * values];
         let mut cells: Vec<Vec<usize>> = Vec::new();
         for base in 0..bases {
-            let column: Vec<usize> = rng.permutation(rows).iter().map(|at| at % values).collect();
+            let column: Vec<usize> =
+                rng.permutation(rows).iter().map(|at| at % values).collect_vec();
             for (row, &value) in column.iter().enumerate() {
                 self.toggle(&mut masks, base, row, value);
             }
@@ -91,8 +93,8 @@ impl Orbits {
             column.iter().position(|mask| mask >> row & 1 == 1).unwrap_or(0) as ValueId
         };
         (0..self.rows)
-            .map(|row| masks.chunks(self.values).map(|column| value_in(column, row)).collect())
-            .collect()
+            .map(|row| masks.chunks(self.values).map(|column| value_in(column, row)).collect_vec())
+            .collect_vec()
     }
 
     /// Adds or removes one cell of a base column, and its images in the columns turned from it.

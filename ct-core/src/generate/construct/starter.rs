@@ -3,6 +3,7 @@
 //! A few values are fixed by the shift, and the rest form a cyclic group. The starter must show every
 //! difference of that group at every distance. A small array on the fixed values completes it.
 
+use crate::lean::CollectVec;
 use crate::rng::Rng;
 use crate::{Row, ValueId};
 
@@ -64,9 +65,9 @@ impl Starter {
         let row = |number: usize| {
             (0..self.length)
                 .map(|at| cell((at + number) % self.length, number / self.length))
-                .collect()
+                .collect_vec()
         };
-        Some((0..self.length * self.group).map(row).collect())
+        Some((0..self.length * self.group).map(row).collect_vec())
     }
 
     /// A good placement, and how many starters are to be expected with it.

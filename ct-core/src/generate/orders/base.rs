@@ -5,6 +5,7 @@
 //! other factors, the pairs of those steps stay too.
 
 use super::table::Line;
+use crate::lean::CollectVec;
 use crate::solve::Solver;
 use crate::{
     Choice, Condition, Error, Factor, FactorId, Group, Model, Node, Permutation, Row, Schema,
@@ -20,15 +21,14 @@ pub(in crate::generate) struct Base {
 impl Base {
     pub(in crate::generate) fn of(model: &Model) -> Result<Base, Error> {
         model.validate()?;
-        let mut originals = Vec::from_iter(
-            (0..model.factors.len()).filter(|&id| model.permutation_of(id).is_none()),
-        );
+        let mut originals =
+            (0..model.factors.len()).filter(|&id| model.permutation_of(id).is_none()).collect_vec();
         let mut constraints = model.constraints.clone();
         let mut groups = model.groups.clone();
         for permutation in &model.permutations {
             let steps = tied_steps(model, permutation);
             let factors =
-                Vec::from_iter(permutation.choices(&steps).iter().map(|choice| choice.factor));
+                permutation.choices(&steps).iter().map(|choice| choice.factor).collect_vec();
             originals.extend_from_slice(&factors);
             constraints.append(&mut permutation.transitivity(&steps));
             groups.push(Group { strength: 1, factors });
@@ -57,7 +57,7 @@ impl Base {
             }
         }
         for group in groups {
-            let factors = group.factors.into_iter().filter_map(position).collect();
+            let factors = group.factors.into_iter().filter_map(position).collect_vec();
             base.groups.push(Group { strength: group.strength, factors });
         }
         for schema in model.included.iter().filter(|schema| !orders_steps(model, schema)) {
@@ -131,7 +131,7 @@ fn tied_steps(model: &Model, permutation: &Permutation) -> Vec<StepId> {
     for rule in model.rules_given_orders() {
         let tested = tested_factors(&rule);
         let own =
-            Vec::from_iter(tested.iter().filter(|factor| permutation.factors().contains(factor)));
+            tested.iter().filter(|factor| permutation.factors().contains(factor)).collect_vec();
         is_tied |= !own.is_empty() && own.len() < tested.len();
         for &factor in own {
             for step in permutation.steps_of(Choice { factor, value: 0 }) {
@@ -139,5 +139,5 @@ fn tied_steps(model: &Model, permutation: &Permutation) -> Vec<StepId> {
             }
         }
     }
-    (0..is_named.len()).filter(|&step| is_tied && is_named[step]).collect()
+    (0..is_named.len()).filter(|&step| is_tied && is_named[step]).collect_vec()
 }

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::lean::CollectVec;
 use crate::solve::Solver;
 use crate::{Choice, Condition, FactorId, Model, Row, ValueId};
 
@@ -26,7 +27,7 @@ impl<'m> Contexts<'m> {
             }
         }
         for earlier in &model.permutations[..position] {
-            sets.push(earlier.factors().collect());
+            sets.push(earlier.factors().collect_vec());
         }
         Contexts { model, sets, all: Vec::new(), numbers: BTreeMap::new() }
     }
@@ -43,7 +44,10 @@ impl<'m> Contexts<'m> {
 
     /// The numbers of those that `row` has.
     pub(super) fn of(&self, row: &[ValueId]) -> Vec<usize> {
-        self.tuples(row).iter().filter_map(|context| self.numbers.get(context).copied()).collect()
+        self.tuples(row)
+            .iter()
+            .filter_map(|context| self.numbers.get(context).copied())
+            .collect_vec()
     }
 
     /// A valid row like `preferred` that covers `context` and `pairs`, if there is one.
@@ -72,7 +76,7 @@ impl<'m> Contexts<'m> {
 
     /// The tuples that `row` covers. With an invalid value, those are the ones that have it.
     fn tuples(&self, row: &[ValueId]) -> Vec<Vec<Choice>> {
-        let sets = Vec::from_iter(self.sets.iter().filter(|set| self.model.is_active(set[0], row)));
+        let sets = self.sets.iter().filter(|set| self.model.is_active(set[0], row)).collect_vec();
         let size = sets.len().min(self.model.strength - 1);
         let mut tuples = vec![Vec::new()];
         for (at, set) in sets.iter().enumerate() {

@@ -6,17 +6,18 @@
 //! in, one of its two rows has the three in order.
 
 use super::table::{Demand, Line, Table};
+use crate::lean::CollectVec;
 use crate::rng::Rng;
 use crate::solve::Solver;
 use crate::{Choice, Row, StepId};
 
 /// Adds rows to `table` until it has every demand that a valid row can have.
 pub(super) fn complete(table: &mut Table, solver: &mut Solver, rng: &mut Rng) {
-    let mut hosts = Vec::from_iter(table.entries.iter().filter(|entry| entry.covers_steps));
+    let mut hosts = table.entries.iter().filter(|entry| entry.covers_steps).collect_vec();
     if hosts.is_empty() {
         hosts.extend(&table.entries);
     }
-    let hosts: Vec<Row> = hosts.into_iter().map(|entry| entry.line.row.clone()).collect();
+    let hosts: Vec<Row> = hosts.into_iter().map(|entry| entry.line.row.clone()).collect_vec();
     if table.strength == 3 {
         for (order, host) in construction(table.steps).iter().zip(hosts.iter().cycle()) {
             let mut row = host.clone();
@@ -43,7 +44,7 @@ fn construction(steps: usize) -> Vec<Vec<StepId>> {
     let halves = |size: u32| (0..1u32 << size).filter(move |set| set.count_ones() == size / 2);
     let size =
         (1..).find(|&size| halves(size).count() >= steps).expect("the sets grow without end");
-    let sets: Vec<u32> = halves(size).collect();
+    let sets: Vec<u32> = halves(size).collect_vec();
     let mut orders = Vec::new();
     for number in 0..size {
         let has_it = |step: &StepId| sets[*step] >> number & 1 == 1;

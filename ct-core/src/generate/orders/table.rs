@@ -5,6 +5,7 @@
 
 use super::contexts::Contexts;
 use super::counts::{Around, Counts};
+use crate::lean::CollectVec;
 use crate::model::agrees;
 use crate::solve::Solver;
 use crate::tuples::{add_numbers, steps_of};
@@ -99,7 +100,7 @@ impl<'m> Table<'m> {
     }
 
     pub(super) fn finish(self) -> Vec<Line> {
-        self.entries.into_iter().map(|entry| entry.line).collect()
+        self.entries.into_iter().map(|entry| entry.line).collect_vec()
     }
 
     pub(super) fn push(&mut self, line: Line) {

@@ -5,6 +5,7 @@ mod step;
 use super::counts::Counts;
 use super::incidence::Incidence;
 use super::job::{Job, Progress};
+use crate::lean::CollectVec;
 use crate::rng::Rng;
 use crate::solve::Solver;
 use crate::tuples::Part;
@@ -71,7 +72,7 @@ impl<'a> Search<'a> {
             moves: vec![Vec::new(); counts.uncovered.stride].into(),
             counts,
             incidence,
-            alive: (0..rows.len()).collect(),
+            alive: (0..rows.len()).collect_vec(),
             pinned: included.iter().map(pinned).collect(),
             tabu_until: vec![0; rows.len() * width].into(),
             rows: rows.into_iter().map(Vec::into_boxed_slice).collect(),
@@ -146,7 +147,7 @@ impl<'a> Search<'a> {
     }
 
     fn rows(&self) -> Vec<Row> {
-        self.alive.iter().map(|&row| self.rows[row].to_vec()).collect()
+        self.alive.iter().map(|&row| self.rows[row].to_vec()).collect_vec()
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::{MAX_LEARNED, Reason, Sat};
 use crate::ValueId;
+use crate::lean::CollectVec;
 use crate::solve::cnf::{Literal, opposite, positive};
 
 impl Sat {
@@ -40,7 +41,7 @@ impl Sat {
     /// Makes `row` a valid one near it that has the `needed` variables, and as many of the decisions
     /// as can stand. Returns whether there is one. All decisions are then taken back.
     pub(in crate::solve) fn complete(&mut self, row: &mut [ValueId], needed: &[usize]) -> bool {
-        let mut assumptions = Vec::from_iter(needed.iter().map(|&variable| positive(variable)));
+        let mut assumptions = needed.iter().map(|&variable| positive(variable)).collect_vec();
         assumptions.extend(self.decisions.iter().map(|&at| self.trail[at]));
         self.visits = 0;
         let is_solved = loop {

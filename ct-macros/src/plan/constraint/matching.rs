@@ -6,6 +6,7 @@
 use std::cmp::Ordering;
 
 use ct_core::FactorId;
+use ct_core::lean::CollectVec;
 use quote::ToTokens;
 
 use crate::error;
@@ -43,10 +44,11 @@ pub(super) fn test(pattern: &Pattern, value: &Structure) -> Match {
         (Pattern::Range(range), _) => in_range(range, value),
         (Pattern::Value(expected), _) => equals(expected, value),
         (Pattern::Tuple(patterns), Structure::Tuple(parts)) => {
-            by_position(patterns, &parts.iter().collect::<Vec<_>>())
+            by_position(patterns, &parts.iter().collect_vec())
         }
         (Pattern::TupleVariant(path, patterns), Structure::Variant(variant)) => {
-            let fields: Vec<&Structure> = variant.fields.iter().map(|field| &field.value).collect();
+            let fields: Vec<&Structure> =
+                variant.fields.iter().map(|field| &field.value).collect_vec();
             is_variant(path, variant).min(by_position(patterns, &fields))
         }
         (Pattern::StructVariant(path, patterns), Structure::Variant(variant)) => {

@@ -1,5 +1,6 @@
 //! Reading a constraint, which is a Rust expression but for `=>`.
 
+use ct_core::lean::CollectVec;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use quote::quote_spanned;
 use syn::parse::ParseStream;
@@ -19,7 +20,7 @@ pub(super) fn parse_constraint(tokens: &TokenStream) -> Result<Expr> {
 
 /// `tokens` as a Rust expression: each `a => b` is written `!(a) || (b)`.
 fn without_arrows(tokens: TokenStream) -> TokenStream {
-    let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let mut tokens: Vec<TokenTree> = tokens.into_iter().collect_vec();
     for token in &mut tokens {
         if let TokenTree::Group(group) = token
             && group.delimiter() == Delimiter::Parenthesis
@@ -61,7 +62,7 @@ pub(super) fn variant_choices(pattern: &Pat) -> Option<Vec<Pat>> {
     };
     match &variant.elems[0] {
         Pat::Wild(_) | Pat::Rest(_) => None,
-        Pat::Or(fields) => Some(fields.cases.iter().map(with_field).collect()),
+        Pat::Or(fields) => Some(fields.cases.iter().map(with_field).collect_vec()),
         _ => Some(vec![pattern.clone()]),
     }
 }

@@ -1,12 +1,26 @@
-//! Sorting that is compiled once.
+//! Collecting and sorting that compile to little. The crates of ct share them; they are no API.
 //!
-//! Every user builds this crate, and the standard library compiles its whole sort again for each
-//! closure that it is given. That was a fifth of the code in a debug build.
+//! Every user builds those crates unoptimised, where the standard library compiles ten functions for
+//! each `collect`, and its whole sort for each closure. Together that was a third of their code.
 
 use std::cmp::Ordering;
 
+/// `collect` for a `Vec`, as one loop.
+pub trait CollectVec: IntoIterator + Sized {
+    /// The items, in their order.
+    fn collect_vec(self) -> Vec<Self::Item> {
+        let mut items = Vec::new();
+        for item in self {
+            items.push(item);
+        }
+        items
+    }
+}
+
+impl<I: IntoIterator> CollectVec for I {}
+
 /// Stable sorts that share one instance of the standard library's.
-pub(crate) trait SortOnce<T> {
+pub trait SortOnce<T> {
     /// Like `sort_by`.
     fn order_by(&mut self, compare: &dyn Fn(&T, &T) -> Ordering);
 
@@ -44,7 +58,7 @@ impl<T> SortOnce<T> for [T] {
 
 /// `0..count` in the order of `compare`. Ties go by position, which makes the sort stable.
 fn sorted_positions(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut positions: Vec<usize> = (0..count).collect();
+    let mut positions: Vec<usize> = (0..count).collect_vec();
     positions.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
     positions
 }
