@@ -31,7 +31,8 @@ fn main() {
         &format!("ct-runtime = {{ path = {path:?}, default-features = false }}"),
     );
     let peer = Crate::new("peer", "rstest = \"0.29\"");
-    let (attribute, peer_attribute) = ("ct_runtime::combinatorial", "rstest::rstest");
+    let attribute = "ct_runtime::combinatorial";
+    let peer_attribute = "rstest::rstest";
     let line = |what: &str, ours: f64, peer: f64| {
         println!("| {what} | {ours:.3} | {peer:.3} | {:.2} |", ours / peer)
     };

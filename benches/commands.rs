@@ -19,8 +19,14 @@ fn folder() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("commands-bench")
 }
 
-/// Standard output, and the wall seconds.
-fn ct(arguments: &str) -> (String, f64) {
+/// A command that has ended.
+struct Ran {
+    stdout: String,
+    /// By the wall clock.
+    seconds: f64,
+}
+
+fn ct(arguments: &str) -> Ran {
     let mut command = Command::new(flag::<PathBuf>("ct").unwrap().canonicalize().unwrap());
     command
         .args(arguments.split(' '))
@@ -30,7 +36,10 @@ fn ct(arguments: &str) -> (String, f64) {
     let start = Instant::now();
     let output = command.output().unwrap();
     assert!(matches!(output.status.code(), Some(0 | 1)), "{arguments}");
-    (String::from_utf8(output.stdout).unwrap(), start.elapsed().as_secs_f64())
+    Ran {
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        seconds: start.elapsed().as_secs_f64(),
+    }
 }
 
 /// Writes `m.txt`, with factors `P0`, `P1`, … of values `0`, `1`, ….
@@ -47,7 +56,8 @@ fn write_model(levels: &[usize]) {
 
 /// Writes a model of 50 factors and `r.csv`: random rows with two faults, and this share of wrong outcomes.
 fn write_results(rows: usize, noise: f64) {
-    let (rng, levels) = (&mut Xoshiro256PlusPlus::seed_from_u64(1), [2, 3, 4, 5, 3].repeat(10));
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    let levels = [2, 3, 4, 5, 3].repeat(10);
     write_model(&levels);
     let mut line = |_| {
         let row: Vec<usize> = levels.iter().map(|&count| rng.random_range(0..count)).collect();
@@ -60,59 +70,78 @@ fn write_results(rows: usize, noise: f64) {
         .unwrap();
 }
 
+/// What `run` adds to the time that it takes to start a command.
+fn time_run() {
+    for values in [10, 32] {
+        write_model(&[values; 2]);
+        let rows = values * values;
+        let start = Instant::now();
+        for _ in 0..rows {
+            assert!(Command::new("true").status().unwrap().success());
+        }
+        let bare_seconds = start.elapsed().as_secs_f64();
+        let seconds = ct("run m.txt -- true").seconds;
+        println!(
+            "run, {rows} rows: {:.2} ms a row more than starting the command",
+            (seconds - bare_seconds) * 1e3 / rows as f64
+        );
+    }
+}
+
+fn time_analyze() {
+    for (rows, noise) in [(10_000, 0.0), (10_000, 0.02), (100_000, 0.0), (100_000, 0.02)] {
+        write_results(rows, noise);
+        let plain = ct("analyze m.txt r.csv").seconds;
+        let page = ct("analyze m.txt r.csv --html r.html").seconds;
+        println!(
+            "analyze, {rows} rows of 50 factors, {noise} noise: {plain:.2} s, or {page:.2} s with a page"
+        );
+    }
+}
+
+/// Finding the two changes that fail together, among all those between a passing and a failing row.
+fn time_changes() {
+    for factors in [1_000, 10_000] {
+        write_model(&vec![2; factors]);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+        let failing = (0..factors).map(|id| format!("P{id}=1")).collect::<Vec<_>>().join(",");
+        let mut runs = Vec::new();
+        let mut total_seconds = 0.0;
+        for _ in 0..20_000 / factors {
+            let first = rng.random_range(0..factors / 2);
+            let second = rng.random_range(factors / 2..factors);
+            let ran = ct(&format!(
+                "run m.txt --json --failing {failing} --passing P0=0 -- test {{P{first}}}{{P{second}}} != 11"
+            ));
+            let report: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
+            assert_eq!(
+                report["causes"][0]["when"],
+                serde_json::json!({format!("P{first}"): ["1"], format!("P{second}"): ["1"]})
+            );
+            runs.push(report["cases"].as_u64().unwrap() + report["reruns"].as_u64().unwrap());
+            total_seconds += ran.seconds;
+        }
+        let mean = runs.iter().sum::<u64>() as f64 / runs.len() as f64;
+        let seconds = total_seconds / runs.len() as f64;
+        println!(
+            "two changes among {factors}: {mean:.1} runs on average and {} at most, in {seconds:.2} s",
+            runs.iter().max().unwrap()
+        );
+    }
+}
+
 fn main() {
     if flag::<PathBuf>("ct").is_none() {
         return eprintln!("commands: give --ct BINARY");
     }
     std::fs::create_dir_all(folder()).unwrap();
-    for values in [10, 32].into_iter().filter(|_| is_selected("run")) {
-        write_model(&[values; 2]);
-        let (rows, start) = (values * values, Instant::now());
-        (0..rows).for_each(|_| assert!(Command::new("true").status().unwrap().success()));
-        let (bare, (_, time)) = (start.elapsed().as_secs_f64(), ct("run m.txt -- true"));
-        println!(
-            "run, {rows} rows: {:.2} ms a row more than starting the command",
-            (time - bare) * 1e3 / rows as f64
-        );
+    if is_selected("run") {
+        time_run();
     }
-    for (rows, noise) in [(10_000, 0.0), (10_000, 0.02), (100_000, 0.0), (100_000, 0.02)]
-        .into_iter()
-        .filter(|_| is_selected("analyze"))
-    {
-        write_results(rows, noise);
-        let [plain, page] = ["analyze m.txt r.csv", "analyze m.txt r.csv --html r.html"]
-            .map(|arguments| ct(arguments).1);
-        println!(
-            "analyze, {rows} rows of 50 factors, {noise} noise: {plain:.2} s, or {page:.2} s with a page"
-        );
+    if is_selected("analyze") {
+        time_analyze();
     }
-    for factors in [1_000, 10_000].into_iter().filter(|_| is_selected("changes")) {
-        write_model(&vec![2; factors]);
-        let (rng, failing) = (
-            &mut Xoshiro256PlusPlus::seed_from_u64(2),
-            (0..factors).map(|id| format!("P{id}=1")).collect::<Vec<_>>().join(","),
-        );
-        let mut trial = |_| {
-            let (first, second) =
-                (rng.random_range(0..factors / 2), rng.random_range(factors / 2..factors));
-            let (output, time) = ct(&format!(
-                "run m.txt --json --failing {failing} --passing P0=0 -- test {{P{first}}}{{P{second}}} != 11"
-            ));
-            let report: serde_json::Value = serde_json::from_str(&output).unwrap();
-            assert_eq!(
-                report["causes"][0]["when"],
-                serde_json::json!({format!("P{first}"): ["1"], format!("P{second}"): ["1"]})
-            );
-            (report["cases"].as_u64().unwrap() + report["reruns"].as_u64().unwrap(), time)
-        };
-        let (runs, times): (Vec<u64>, Vec<f64>) = (0..20_000 / factors).map(&mut trial).unzip();
-        let (mean, time) = (
-            runs.iter().sum::<u64>() as f64 / runs.len() as f64,
-            times.iter().sum::<f64>() / runs.len() as f64,
-        );
-        println!(
-            "two changes among {factors}: {mean:.1} runs on average and {} at most, in {time:.2} s",
-            runs.iter().max().unwrap()
-        );
+    if is_selected("changes") {
+        time_changes();
     }
 }

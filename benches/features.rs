@@ -17,14 +17,21 @@ use flags::flag;
 
 const HACK: &str = "hack check --feature-powerset --depth 2 --optional-deps --keep-going";
 
-/// The output, the wall seconds and the CPU seconds.
-fn run(program: &str, arguments: &str, folder: &str) -> (Output, f64, f64) {
+/// A command that has ended, and how long it took.
+struct Timed {
+    output: Output,
+    wall_seconds: f64,
+    cpu_seconds: f64,
+}
+
+fn run(program: &str, arguments: &str, folder: &str) -> Timed {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("features-bench");
     let _ = std::fs::remove_dir_all(&target);
-    let (mut command, start) = (Command::new(program), Instant::now());
+    let mut command = Command::new(program);
+    let start = Instant::now();
     command.args(arguments.split(' ')).current_dir(folder).env("CARGO_TARGET_DIR", target);
-    let (output, cpu) = clock::cpu_time(|| command.output().unwrap());
-    (output, start.elapsed().as_secs_f64(), cpu)
+    let (output, cpu_seconds) = clock::cpu_time(|| command.output().unwrap());
+    Timed { output, wall_seconds: start.elapsed().as_secs_f64(), cpu_seconds }
 }
 
 fn main() {
@@ -34,10 +41,11 @@ fn main() {
     for folder in crates.split(',') {
         let name = Path::new(folder).file_name().unwrap().to_string_lossy();
         let lines = |arguments| {
-            String::from_utf8(run(&ct, arguments, folder).0.stdout).unwrap().lines().count()
+            String::from_utf8(run(&ct, arguments, folder).output.stdout).unwrap().lines().count()
         };
         if flags::is_selected("plans") {
-            let summary = String::from_utf8(run(&ct, "features --why", folder).0.stderr).unwrap();
+            let summary =
+                String::from_utf8(run(&ct, "features --why", folder).output.stderr).unwrap();
             println!(
                 "{}; {} builds in the quick plan",
                 summary.trim_end(),
@@ -45,20 +53,23 @@ fn main() {
             );
         }
         if let Some(hack) = flag::<String>("hack").filter(|_| flags::is_selected("times")) {
-            assert!(run("cargo", "fetch", folder).0.status.success());
-            let (output, wall, cpu) = run(&ct, "features --json", folder);
-            let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-            let (output, peer_wall, peer_cpu) = run(&hack, HACK, folder);
-            let builds = String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
-                .matches("running `cargo check")
-                .count();
+            assert!(run("cargo", "fetch", folder).output.status.success());
+            let ours = run(&ct, "features --json", folder);
+            let report: serde_json::Value = serde_json::from_slice(&ours.output.stdout).unwrap();
+            let peer = run(&hack, HACK, folder);
+            let builds =
+                String::from_utf8_lossy(&[peer.output.stdout, peer.output.stderr].concat())
+                    .matches("running `cargo check")
+                    .count();
             println!(
-                "| {name} | {} + {} | {} | {wall:.0} | {builds} | {peer_wall:.0} | {:.1} | {:.1} |",
+                "| {name} | {} + {} | {} | {:.0} | {builds} | {:.0} | {:.1} | {:.1} |",
                 report["cases"],
                 report["reruns"],
                 report["causes"].as_array().unwrap().len(),
-                peer_wall / wall,
-                peer_cpu / cpu
+                ours.wall_seconds,
+                peer.wall_seconds,
+                peer.wall_seconds / ours.wall_seconds,
+                peer.cpu_seconds / ours.cpu_seconds
             );
         }
     }

@@ -62,7 +62,9 @@ fn main() {
             let (peer_rows, peer_time) =
                 pict.as_ref().map_or((0, 0.0), |pict| theirs(subject, suite.strength, pict));
             let figures = [rows as f64, time, peer_rows as f64, peer_time];
-            total.iter_mut().zip(figures).for_each(|(sum, figure)| *sum += figure);
+            for (sum, figure) in total.iter_mut().zip(figures) {
+                *sum += figure;
+            }
             if flag("each") == Some(true) && suite.subjects.len() > 1 {
                 print_line(&subject.name, suite.strength, figures);
             }
@@ -172,7 +174,8 @@ fn random(seed: u64) -> Subject {
 
 /// 400 on/off features in a tree, and more clauses across it, to a thousand in all.
 fn feature_model(seed: u64) -> Subject {
-    let (rng, levels) = (&mut Xoshiro256PlusPlus::seed_from_u64(seed), vec![2; 400]);
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+    let levels = vec![2; 400];
     let mut forbidden: Vec<Schema> =
         (1..400).map(|child| Schema::new([(child, 1), (rng.random_range(0..child), 0)])).collect();
     while forbidden.len() < 1000 {
@@ -195,7 +198,9 @@ fn feature_model(seed: u64) -> Subject {
 
 fn ours(subject: &Subject, strength: usize, generator: &Generator) -> (usize, f64) {
     let mut model = Model { strength, ..Model::with_levels(&subject.levels) };
-    subject.forbidden.iter().for_each(|tuple| model.forbid(tuple));
+    for tuple in &subject.forbidden {
+        model.forbid(tuple);
+    }
     let (array, time) = clock::cpu_time(|| generator.generate(&model).unwrap());
     assert!(
         !array.rows.iter().any(|row| subject.forbidden.iter().any(|tuple| tuple.is_in(row))),

@@ -25,14 +25,17 @@ pub(crate) struct Subject {
 impl Subject {
     fn new(name: String, model: Model, faults: Vec<(Schema, String)>) -> Self {
         let mut sound = model.clone();
-        faults.iter().for_each(|(fault, _)| sound.forbid(fault));
+        for (fault, _) in &faults {
+            sound.forbid(fault);
+        }
         Subject { name, model, faults, table: BTreeMap::new(), passing: sound.space().ok() }
     }
 
     /// This subject, which has no constraints, with each factor's values rotated at random. That
     /// takes away whatever their order tells.
     pub(crate) fn shuffled(&self, seed: u64) -> Subject {
-        let (rng, levels) = (&mut Xoshiro256PlusPlus::seed_from_u64(seed), self.model.levels());
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let levels = self.model.levels();
         let turns: Vec<usize> = levels.iter().map(|&count| rng.random_range(0..count)).collect();
         let turn = |&Choice { factor, value }: &Choice| {
             (factor, ((usize::from(value) + turns[factor]) % levels[factor]) as ValueId)
@@ -164,8 +167,11 @@ impl Family {
                 .map(|_| rng.random_range(2..=5))
                 .collect();
             let mut model = Model::with_levels(&levels);
-            (0..if self.constraints { levels.len() / 3 } else { 0 })
-                .for_each(|_| model.forbid(&models::random_schema(rng, &levels, 2)));
+            if self.constraints {
+                for _ in 0..levels.len() / 3 {
+                    model.forbid(&models::random_schema(rng, &levels, 2));
+                }
+            }
             let mut faults: Vec<(Schema, String)> = Vec::new();
             for number in 0..rng.random_range(self.faults.0..=self.faults.1) {
                 let degree = [1, 2, 2, 2, 3, 3, 4][rng.random_range(0..7)];

@@ -27,7 +27,9 @@ pub(crate) fn read(path: &Path) -> (Model, Value) {
     let json: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     let mut model =
         Model::with_levels(&serde_json::from_value::<Vec<usize>>(json["levels"].clone()).unwrap());
-    json["forbidden"].as_array().unwrap().iter().for_each(|tuple| model.forbid(&schema(tuple)));
+    for tuple in json["forbidden"].as_array().unwrap() {
+        model.forbid(&schema(tuple));
+    }
     (model, json)
 }
 

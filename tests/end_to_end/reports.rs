@@ -105,7 +105,9 @@ fn strength_and_seed_variables_take_effect_without_cleaning() {
             .map(String::from)
             .collect::<Vec<_>>()
     };
-    let (plain, strong, seeded) = (list(&[]), list(&[("CT_T", "4")]), list(&[("CT_SEED", "5")]));
+    let plain = list(&[]);
+    let strong = list(&[("CT_T", "4")]);
+    let seeded = list(&[("CT_SEED", "5")]);
     assert_eq!((plain.len(), strong.len(), seeded.len()), (12, 48, 12));
     assert!(plain != seeded && plain == list(&[("CT_T", "1")]));
     project.cargo_with(&[("CT_T", "two")], LIBTEST).says("CT_T must be a whole number");

@@ -58,7 +58,8 @@ fn a_flood_of_output_is_cut_to_its_ends() {
 #[cfg(unix)]
 fn an_interrupt_or_a_kill_leaves_no_process_and_no_file() {
     let project = Project::new("interrupt", UNRULY);
-    let (waiting, temporary) = (project.folder.join("waiting"), project.folder.join("tmp"));
+    let waiting = project.folder.join("waiting");
+    let temporary = project.folder.join("tmp");
     std::fs::create_dir(&temporary).unwrap();
     for (target, signal) in [("libtest", "-TERM"), ("own-runner", "-INT"), ("own-runner", "-KILL")]
     {

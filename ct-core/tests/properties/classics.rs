@@ -8,10 +8,10 @@ use crate::random::{Random, valid_rows};
 /// Narrows the row of ones, given that the row of zeros passes.
 fn from_two_rows(model: &Model, strategy: Strategy, test: impl Fn(&Row) -> Outcome) -> Diagnosis {
     let mut narrowing = Narrowing::new(model, Options { strategy, ..Options::default() }).unwrap();
-    [0, 1]
-        .map(|value| vec![value; model.factors.len()])
-        .iter()
-        .for_each(|row| narrowing.tell(row, test(row), Run::Case));
+    for value in [0, 1] {
+        let row = vec![value; model.factors.len()];
+        narrowing.tell(&row, test(&row), Run::Case);
+    }
     while let Some(row) = narrowing.ask() {
         narrowing.tell(&row, test(&row), Run::Rerun);
     }
@@ -28,7 +28,8 @@ fn ones(random: &mut Random, factors: usize, degree: usize) -> Schema {
 fn each_finds_a_lone_fault_within_its_bound() {
     for seed in 0..100 {
         let random = &mut Random::new(seed);
-        let (factors, degree) = (random.within(4, 70), random.within(1, 4));
+        let factors = random.within(4, 70);
+        let degree = random.within(1, 4);
         let faults = vec![(ones(random, factors, degree), 0)];
         let log = factors.next_power_of_two().ilog2() as usize;
         let bounds = [
@@ -74,7 +75,8 @@ fn ela_finds_every_faulty_pair_of_a_row() {
 
 #[test]
 fn ben_ranks_a_faulty_pair_first() {
-    let (model, faults) = (Model::with_levels(&[3; 8]), vec![(Schema::new([(2, 1), (5, 2)]), 0)]);
+    let model = Model::with_levels(&[3; 8]);
+    let faults = vec![(Schema::new([(2, 1), (5, 2)]), 0)];
     let (diagnosis, _) =
         narrow(&model, Options { strategy: Strategy::Ben, ..Options::default() }, 1, |row| {
             outcome(&faults, row)
@@ -104,10 +106,9 @@ fn none_runs_an_invalid_row_or_reports_what_passed() {
     for (seed, (_, strategy)) in (0..210).zip(Strategy::NAMED[1..].iter().cycle()) {
         let random = &mut Random::new(seed);
         let model = random.model();
-        let (valid, faults) = (
-            valid_rows(&model),
-            (1..=2).map(|degree| (random.schema(&model.levels(), degree), degree)).collect(),
-        );
+        let valid = valid_rows(&model);
+        let faults =
+            (1..=2).map(|degree| (random.schema(&model.levels(), degree), degree)).collect();
         if !valid.is_empty() {
             let (diagnosis, log) =
                 narrow(&model, Options { strategy: *strategy, ..Options::default() }, 2, |row| {

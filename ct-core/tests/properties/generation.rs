@@ -73,7 +73,8 @@ fn coverage_of_any_rows_matches_a_count() {
         if !valid.is_empty() {
             let rows: Vec<Row> =
                 (0..random.within(0, 6)).map(|_| random.pick(&valid).clone()).collect();
-            let (all, have) = (covered(&model, &valid), covered(&model, &rows));
+            let all = covered(&model, &valid);
+            let have = covered(&model, &rows);
             let coverage = Coverage::measure(&model, &rows, usize::MAX).unwrap();
             assert_eq!(
                 (coverage.covered, coverage.missing),
@@ -87,11 +88,15 @@ fn coverage_of_any_rows_matches_a_count() {
 
 #[test]
 fn the_solver_agrees_with_enumeration_on_tight_constraints() {
-    let (mut satisfiable, mut unsatisfiable) = (0, 0);
+    let mut satisfiable = 0;
+    let mut unsatisfiable = 0;
     for seed in 0..60 {
-        let (random, levels) = (&mut Random::new(seed), [2, 2, 2, 2, 2, 2, 2, 3, 3]);
+        let random = &mut Random::new(seed);
+        let levels = [2, 2, 2, 2, 2, 2, 2, 3, 3];
         let mut model = Model::with_levels(&levels);
-        (0..random.within(40, 80)).for_each(|_| model.forbid(&random.schema(&levels, 3)));
+        for _ in 0..random.within(40, 80) {
+            model.forbid(&random.schema(&levels, 3));
+        }
         let valid = valid_rows(&model);
         match model.space() {
             Ok(mut space) => {

@@ -86,7 +86,8 @@ fn one_cause_with_many_signatures_is_reported_once() {
 #[test]
 fn causes_that_constraints_tie_together_are_alternatives() {
     let mut model = Model::with_levels(&[3, 2, 3, 2]);
-    let (a, b) = (Condition::is(0, 2), Condition::is(1, 1));
+    let a = Condition::is(0, 2);
+    let b = Condition::is(1, 1);
     model.constraints.extend([a.clone().implies(b.clone()), b.implies(a)]);
     let (diagnosis, _) =
         narrow(&model, thorough(0), 1, |row| outcome(&faults(&[(&[(0, 2), (2, 1)], 0)]), row));
@@ -128,7 +129,8 @@ fn a_cause_of_high_degree_is_found_among_a_hundred_factors_with_nothing_pending(
 
 #[test]
 fn a_spent_budget_leaves_the_normal_answer_or_says_what_is_open() {
-    let (model, faults) = (Model::with_levels(&[4; 12]), faults(&[(&[(3, 1), (7, 2)], 0)]));
+    let model = Model::with_levels(&[4; 12]);
+    let faults = faults(&[(&[(3, 1), (7, 2)], 0)]);
     let with = |options: Options| narrow(&model, options, 1, |row| outcome(&faults, row));
     let (normal, _) = with(normal(0));
     let (cut, _) = with(Options { reruns: normal.reruns + 2, ..thorough(0) });
@@ -154,7 +156,8 @@ fn a_spent_budget_leaves_the_normal_answer_or_says_what_is_open() {
 
 #[test]
 fn spurious_failures_invent_no_cause() {
-    let (model, faults) = (Model::with_levels(&[3; 8]), faults(&[(&[(1, 1), (4, 2)], 0)]));
+    let model = Model::with_levels(&[3; 8]);
+    let faults = faults(&[(&[(1, 1), (4, 2)], 0)]);
     for (seed, flaky) in (0..20).zip([true, false].into_iter().cycle()) {
         let random = &mut Random::new(seed);
         let test = |row: &Row| {
@@ -190,7 +193,8 @@ fn a_coin_toss_is_called_flaky() {
 
 #[test]
 fn a_pass_in_a_polluted_process_does_not_lengthen_a_cause() {
-    let (model, faults) = (Model::with_levels(&[2; 3]), faults(&[(&[(0, 1)], 0)]));
+    let model = Model::with_levels(&[2; 3]);
+    let faults = faults(&[(&[(0, 1)], 0)]);
     let mut narrowing = Narrowing::new(&model, normal(0)).unwrap();
     for row in [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]] {
         narrowing.tell(
@@ -211,16 +215,20 @@ fn a_pass_in_a_polluted_process_does_not_lengthen_a_cause() {
 
 #[test]
 fn several_reruns_are_handed_out_at_once() {
-    let (model, faults) =
-        (Model::with_levels(&[4; 10]), faults(&[(&[(3, 1), (7, 2)], 0), (&[(0, 0)], 1)]));
+    let model = Model::with_levels(&[4; 10]);
+    let faults = faults(&[(&[(3, 1), (7, 2)], 0), (&[(0, 0)], 1)]);
     let mut narrowing = Narrowing::new(&model, normal(0)).unwrap();
     let cases = ct_core::Generator::default().generate(&model).unwrap().rows;
-    cases.iter().for_each(|row| narrowing.tell(row, outcome(&faults, row), Run::Case));
+    for row in &cases {
+        narrowing.tell(row, outcome(&faults, row), Run::Case);
+    }
     let mut rounds = 0;
     while let batch @ [_, ..] =
         &std::iter::from_fn(|| narrowing.ask()).take(4).collect::<Vec<Row>>()[..]
     {
-        batch.iter().for_each(|row| narrowing.tell(row, outcome(&faults, row), Run::Rerun));
+        for row in batch {
+            narrowing.tell(row, outcome(&faults, row), Run::Rerun);
+        }
         rounds += 1;
     }
     let diagnosis = narrowing.diagnosis();

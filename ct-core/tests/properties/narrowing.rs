@@ -28,7 +28,9 @@ pub(crate) fn narrow(
         .generate(model)
         .unwrap();
     let mut narrowing = Narrowing::new(model, options).unwrap();
-    let (mut log, mut rows, mut run) = (Vec::new(), array.rows, Run::Case);
+    let mut log = Vec::new();
+    let mut rows = array.rows;
+    let mut run = Run::Case;
     while !rows.is_empty() {
         for row in rows {
             let outcome = test(&row);

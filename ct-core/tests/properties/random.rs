@@ -41,7 +41,8 @@ impl Random {
                 (0..levels[factor] as ValueId).filter(|_| self.chance(0.6)),
             );
         }
-        let (a, b) = (self.condition(levels, depth - 1), self.condition(levels, depth - 1));
+        let a = self.condition(levels, depth - 1);
+        let b = self.condition(levels, depth - 1);
         match self.within(0, 4) {
             0 => a.implies(b),
             1 => !(a & b),

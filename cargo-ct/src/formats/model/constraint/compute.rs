@@ -122,7 +122,8 @@ impl<'t> Translation<'t, '_, '_> {
         }
         let is_integer = left.is_integer && right.is_integer;
         let branches = combine(&left.branches, &right.branches, &Ord::cmp, &mut |left, right| {
-            let (left, right) = (&left.value, &right.value);
+            let left = &left.value;
+            let right = &right.value;
             match operator {
                 Operator::Add => Some(left + right),
                 Operator::Subtract => Some(left - right),
