@@ -78,6 +78,11 @@ impl RunLog {
         self.0.iter().filter(|record| record.run.is_explored())
     }
 
+    /// The rows that passed.
+    pub fn passing_rows(&self) -> impl Iterator<Item = &Row> {
+        self.0.iter().filter(|record| record.has_passed()).map(|record| &record.row)
+    }
+
     /// The rows that passed or failed. Only those cover anything.
     pub fn resolved_rows(&self) -> impl Iterator<Item = &Row> {
         let resolved = self.0.iter().filter(|record| record.outcome != Outcome::Unresolved);

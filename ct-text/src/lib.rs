@@ -17,5 +17,5 @@ pub use describe::{cells, describe, describe_inseparable, describe_row, shown_ce
 pub use duration::parse_duration;
 pub use encoding::{decode_model, encode_model};
 pub use labels::{take_label, take_steps, write_steps};
-pub use slug::slug;
+pub use slug::{CASE_SLUG_LENGTH, slug};
 pub use spelling::nearest_name;

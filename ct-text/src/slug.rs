@@ -4,6 +4,9 @@ use ct_core::{Model, ValueId};
 
 use crate::describe::shown_cells;
 
+/// How much of a case's name may go to its values, so that libtest's line for it stays readable.
+pub const CASE_SLUG_LENGTH: usize = 60;
+
 /// The most bytes that one name or label takes, so that a long one leaves room for the others.
 const MAX_PART: usize = 20;
 

@@ -110,7 +110,7 @@ impl Observer<Error> for Console<'_> {
             stream::say_commands(&log_group(&line, output));
         } else if self.bar.is_hidden() {
             stream::say(&line);
-        } else if record.run != Run::Rerun && record.outcome != Outcome::Pass {
+        } else if record.run != Run::Rerun && !record.has_passed() {
             self.bar.println(line);
         }
         Ok(())

@@ -62,7 +62,7 @@ impl Sample {
             model.levels().into_iter().map(|count| vec![none.clone(); count]).collect();
         for (position, record) in resolved.into_iter().enumerate() {
             all.insert(position);
-            if record.outcome != Outcome::Pass {
+            if !record.has_passed() {
                 failing.insert(position);
             }
             for (factor, &value) in record.row.iter().enumerate() {

@@ -2,6 +2,7 @@
 
 use super::outcome::Failure;
 use crate::lean::CollectVec;
+use crate::model::crossed;
 use crate::{Choice, Condition, FactorId, Row, Schema, ValueId};
 
 /// How well a cause was checked.
@@ -121,12 +122,7 @@ impl Cause {
     pub fn schemas(&self) -> Vec<Schema> {
         let mut schemas = vec![Schema::default()];
         for term in &self.when {
-            let mut longer = Vec::new();
-            for &value in &term.failing {
-                let choice = Choice { factor: term.factor, value };
-                longer.extend(schemas.iter().map(|schema| schema.with(choice)));
-            }
-            schemas = longer;
+            schemas = crossed(&schemas, term.factor, &term.failing);
         }
         schemas
     }

@@ -96,6 +96,15 @@ impl Outcome {
         Outcome::Fail(Failure::new(kind, signature, message))
     }
 
+    /// A word that stands for it: `pass`, `fail` or `skip`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Outcome::Pass => "pass",
+            Outcome::Fail(_) => "fail",
+            Outcome::Unresolved => "skip",
+        }
+    }
+
     /// The failure, if this is one.
     pub fn failure(&self) -> Option<&Failure> {
         match self {

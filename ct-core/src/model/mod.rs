@@ -17,8 +17,8 @@ pub use condition::{Condition, Node};
 pub(crate) use cube::{Cube, Place, Side};
 pub use factor::{Factor, Value};
 pub use permutation::{MAX_STEPS, Permutation, StepId, order_of};
-pub(crate) use schema::agrees;
 pub use schema::{Choice, FactorId, Row, Schema, ValueId};
+pub(crate) use schema::{agrees, crossed};
 pub use validate::{MAX_FACTORS, MAX_STRENGTH, MAX_VALUES};
 
 /// Factors that are covered among themselves at a strength of their own.

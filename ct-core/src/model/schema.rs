@@ -63,7 +63,7 @@ impl Schema {
     }
 
     /// These choices and `others`, unless they differ on some factor.
-    pub(crate) fn union(&self, others: &[Choice]) -> Option<Schema> {
+    pub fn union(&self, others: &[Choice]) -> Option<Schema> {
         let clashes =
             |other: &Choice| self.value(other.factor).is_some_and(|own| own != other.value);
         if others.iter().any(clashes) {
@@ -94,6 +94,15 @@ impl Schema {
     pub fn without(&self, factor: FactorId) -> Self {
         Self(self.0.iter().copied().filter(|choice| choice.factor != factor).collect_vec())
     }
+}
+
+/// Each of `schemas` with each of `values` for `factor`.
+pub(crate) fn crossed(schemas: &[Schema], factor: FactorId, values: &[ValueId]) -> Vec<Schema> {
+    let mut longer = Vec::new();
+    for &value in values {
+        longer.extend(schemas.iter().map(|schema| schema.with(Choice { factor, value })));
+    }
+    longer
 }
 
 impl FromIterator<Choice> for Schema {

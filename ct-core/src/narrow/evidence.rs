@@ -110,6 +110,12 @@ impl Evidence {
         self.witness_against(cube).is_some()
     }
 
+    /// Whether some row shows that `cube` is no cause of `signature`. For skips, a failing row
+    /// does too.
+    pub(super) fn refutes(&self, cube: &Cube, signature: Signature) -> bool {
+        self.trials.iter().any(|trial| trial.refutes(cube, signature))
+    }
+
     /// Whether a cause may rest on the failure of `trial`.
     pub(super) fn believes(&self, trial: &Trial) -> bool {
         self.reproduced >= REPRODUCTIONS || trial.is_verified()

@@ -157,13 +157,6 @@ fn merge_twins(known: &mut Knowledge) {
     }
 }
 
-/// Whether some row in the cube of `hypothesis` tells against it.
-fn is_contradicted(known: &Knowledge, hypothesis: &Hypothesis) -> bool {
-    let Hypothesis { cube, signature, .. } = hypothesis;
-    let mut trials = known.evidence.trials.iter();
-    trials.any(|trial| cube.contains(&trial.row) && trial.tells_against(cube, *signature))
-}
-
 /// `hypothesis`, which is not in the theory, with more values, and without the factors that no row
 /// shows to be needed.
 pub(super) fn grown(known: &Knowledge, hypothesis: &Hypothesis) -> Hypothesis {
@@ -175,7 +168,7 @@ pub(super) fn grown(known: &Knowledge, hypothesis: &Hypothesis) -> Hypothesis {
             continue;
         }
         let freed = grown.with_cube(grown.cube.without(side.factor));
-        if !is_contradicted(known, &freed) {
+        if !known.evidence.refutes(&freed.cube, freed.signature) {
             grown.cube = grow(known, &freed);
         }
     }

@@ -4,7 +4,7 @@ use super::evidence::Evidence;
 use super::options::Options;
 use super::theory::{Hypothesis, Theory};
 use super::trial::Trial;
-use crate::model::{Cube, Side};
+use crate::model::{Cube, Side, crossed};
 use crate::solve::Solver;
 use crate::{Choice, Condition, Error, FactorId, Model, Schema, Space, ValueId};
 
@@ -145,12 +145,7 @@ impl Knowledge {
         }
         let mut corners = vec![Schema::default()];
         for side in sides {
-            let mut longer = Vec::new();
-            for value in self.ends(side) {
-                let choice = Choice { factor: side.factor, value };
-                longer.extend(corners.iter().map(|corner| corner.with(choice)));
-            }
-            corners = longer;
+            corners = crossed(&corners, side.factor, &self.ends(side));
         }
         corners
     }

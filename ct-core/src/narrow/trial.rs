@@ -186,9 +186,14 @@ impl Trial {
         }
     }
 
+    /// Whether it is in `cube`, and shows that to be no cause of `signature`.
+    pub(super) fn refutes(&self, cube: &Cube, signature: Signature) -> bool {
+        cube.contains(&self.row) && self.tells_against(cube, signature)
+    }
+
     /// Whether it passes, and so shows that `cube` is no cause of failures.
     pub(super) fn clears(&self, cube: &Cube) -> bool {
-        self.is_passing() && cube.contains(&self.row) && self.tells_against(cube, self.signature)
+        self.is_passing() && self.refutes(cube, self.signature)
     }
 
     /// Whether it passes, and so can clear parts of `row`.

@@ -1,6 +1,8 @@
 //! The one way to run a child: with a time limit, bounded output, and no process left behind.
 
 mod ancestry;
+#[cfg(not(unix))]
+mod no_signals;
 mod output;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

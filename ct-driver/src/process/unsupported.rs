@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io;
 use std::process::{Child, Command};
 
+pub use super::no_signals::*;
+
 /// There never is one.
 pub(super) enum Tree {}
 
@@ -34,19 +36,3 @@ pub(crate) fn die_with_parent() {}
 pub(crate) fn stdin_as_file() -> io::Result<File> {
     Err(io::ErrorKind::Unsupported.into())
 }
-
-/// Does nothing: here a process gets no warning of its end.
-pub fn defer_termination() {}
-
-/// Never, since a process gets no warning of its end here.
-pub fn is_terminating() -> bool {
-    false
-}
-
-/// Does nothing: here a process gets no warning of its end.
-#[cfg(feature = "commands")]
-pub fn defer_interruption() {}
-
-/// Does nothing, since nothing was deferred.
-#[cfg(feature = "commands")]
-pub fn end_if_interrupted() {}

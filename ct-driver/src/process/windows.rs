@@ -23,6 +23,8 @@ use windows_sys::Win32::System::Threading::{
 };
 use windows_sys::core::BOOL;
 
+pub use super::no_signals::*;
+
 /// A child with all that it starts. Dropping it ends what is left of them.
 pub(super) struct Tree {
     job: OwnedHandle,
@@ -126,19 +128,3 @@ pub(crate) fn die_with_parent() {}
 pub(crate) fn stdin_as_file() -> io::Result<File> {
     io::stdin().as_handle().try_clone_to_owned().map(File::from)
 }
-
-/// Does nothing: here a process gets no warning of its end.
-pub fn defer_termination() {}
-
-/// Never, since a process gets no warning of its end here.
-pub fn is_terminating() -> bool {
-    false
-}
-
-/// Does nothing: here a process gets no warning of its end.
-#[cfg(feature = "commands")]
-pub fn defer_interruption() {}
-
-/// Does nothing, since nothing was deferred.
-#[cfg(feature = "commands")]
-pub fn end_if_interrupted() {}

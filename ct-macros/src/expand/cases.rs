@@ -9,9 +9,6 @@ use crate::parse::attributes::Attributes;
 use crate::plan::Plan;
 use crate::source::moved_inward;
 
-/// How much of a case's name may go to its values, so that libtest's line for it stays readable.
-const SLUG_LENGTH: usize = 60;
-
 /// The name of each case, such as `case_003_known_size_3`.
 pub(super) fn names(plan: &Plan) -> Vec<String> {
     let mut names = Vec::new();
@@ -20,7 +17,7 @@ pub(super) fn names(plan: &Plan) -> Vec<String> {
         if case.known.is_some() {
             name += "_known";
         }
-        let slug = ct_text::slug(&plan.model, &case.row, SLUG_LENGTH);
+        let slug = ct_text::slug(&plan.model, &case.row, ct_text::CASE_SLUG_LENGTH);
         if !slug.is_empty() {
             name += &format!("_{slug}");
         }

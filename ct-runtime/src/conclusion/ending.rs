@@ -1,7 +1,7 @@
 //! What is said of a function once it has been examined.
 
 use ct_core::lean::{CollectVec, SortOnce};
-use ct_core::{Cause, Outcome, Status};
+use ct_core::{Cause, Status};
 use ct_driver::{Reach, Report, Style, count};
 
 use super::Examined;
@@ -30,7 +30,7 @@ impl Ending {
         let mut ending = Ending {
             name: suite.name(),
             warnings: examined.explored.note.collect_vec(),
-            passed_cases: results.log.cases().filter(|case| case.outcome == Outcome::Pass).count(),
+            passed_cases: results.log.cases().filter(|case| case.has_passed()).count(),
             reach: examined.explored.reach,
             ..Ending::default()
         };

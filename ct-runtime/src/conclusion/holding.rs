@@ -33,8 +33,7 @@ impl<'m> Holding<'m> {
             .iter()
             .filter(|record| record.has_failed() || !lacking.contains(&record.row));
         *log = ran.cloned().collect_vec().into();
-        let passes = log.records().iter().filter(|record| record.has_passed());
-        let passing_rows = passes.map(|record| &record.row).collect_vec();
+        let passing_rows = log.passing_rows().collect_vec();
         for cause in &mut diagnosis.causes {
             keep_seen_passing(cause, &passing_rows);
         }

@@ -38,7 +38,7 @@ impl SharedCases {
     pub(super) fn of(log: &RunLog) -> Self {
         let mut passed = Vec::new();
         for case in log.cases() {
-            if case.run == Run::SharedCase && case.outcome == Outcome::Pass {
+            if case.run == Run::SharedCase && case.has_passed() {
                 passed.push(Call { row: case.row.clone(), input: Vec::new() });
             }
         }

@@ -7,9 +7,6 @@ use ct_driver::HistoryFile;
 use crate::folder;
 use crate::suite::{Case, Suite};
 
-/// How much of an added case's name may go to its values, as for the cases of the array.
-const SLUG_LENGTH: usize = 60;
-
 pub(super) type Cases = Vec<(&'static Suite, &'static Case)>;
 
 /// What earlier runs have shown of `suite`.
@@ -55,6 +52,6 @@ pub(super) fn by_history(suites: &[&'static Suite]) -> Cases {
 
 /// It is leaked, since it lasts as long as the cases of an expansion do.
 fn added_case(model: &Model, number: usize, row: Row) -> &'static Case {
-    let name = format!("recent_{number}_{}", ct_text::slug(model, &row, SLUG_LENGTH));
+    let name = format!("recent_{number}_{}", ct_text::slug(model, &row, ct_text::CASE_SLUG_LENGTH));
     Box::leak(Box::new(Case { name: name.leak(), row: row.leak(), known: None }))
 }

@@ -1,7 +1,7 @@
 //! `--allow-guards`: when the failures of a package are let pass.
 
-use ct_core::{Outcome, Status};
-use ct_driver::{Report, RunLog};
+use ct_core::Status;
+use ct_driver::{Record, Report, RunLog};
 
 use super::factors::Factors;
 use super::notes::is_guard;
@@ -14,7 +14,7 @@ pub(super) fn has_only_guards(report: &Report) -> bool {
 
 /// Why those guards count as failures all the same: they stop every user.
 pub(super) fn objection(report: &Report, log: &RunLog, factors: &Factors) -> Option<&'static str> {
-    let has_built = log.records().iter().any(|record| record.outcome == Outcome::Pass);
+    let has_built = log.records().iter().any(Record::has_passed);
     if !has_built {
         return Some("no combination builds");
     }

@@ -15,7 +15,7 @@ use super::build_result::{Place, Site};
 use super::builder::Builder;
 use super::factors::ON;
 use super::forwarding::Forwarding;
-use super::plan::{Expander, Sparse, both};
+use super::plan::{Expander, Sparse};
 use super::subject::Subject;
 
 /// Among up to so many features of one dependency, each pair is tried. Most clashes there are of two.
@@ -74,7 +74,7 @@ fn of_own_code(
     let suppliers = missing.map_or_else(|| dependency_suppliers(&least, subject), terms_at);
     let mut guesses = vec![least.clone()];
     if suppliers.len() <= MAX_SUPPLIERS {
-        guesses.extend(suppliers.iter().filter_map(|supplier| both(&least, supplier)));
+        guesses.extend(suppliers.iter().filter_map(|supplier| least.union(supplier.choices())));
     }
     guesses
 }

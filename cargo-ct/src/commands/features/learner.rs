@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Error, Result};
-use ct_core::{Cause, Certainty, Condition, FactorId, Model, Outcome, Row, Run, Schema};
+use ct_core::{Cause, Certainty, Condition, FactorId, Model, Row, Run, Schema};
 use ct_driver::{Driver, Record, RunLog};
 
 use super::build_result::Refusal;
@@ -79,7 +79,7 @@ impl<'a> Learner<'a> {
     ) -> Result<()> {
         let model = &self.builder.subject.model;
         let Some(condition) = self.condition_of(refusal) else { return Ok(()) };
-        let is_refuted = passing_rows(driver.log()).any(|passing| condition.holds(passing));
+        let is_refuted = driver.log().passing_rows().any(|passing| condition.holds(passing));
         if is_refuted || !condition.holds(row) {
             return Ok(());
         }
@@ -139,14 +139,9 @@ impl<'a> Learner<'a> {
     }
 }
 
-fn passing_rows(log: &RunLog) -> impl Iterator<Item = &Row> {
-    let passes = log.records().iter().filter(|record| record.outcome == Outcome::Pass);
-    passes.map(|record| &record.row)
-}
-
 /// Whether something has built, and `factor` is the only one that is on in `row` and never has.
 fn is_to_blame(factor: FactorId, row: &Row, log: &RunLog) -> bool {
-    let passing: Vec<&Row> = passing_rows(log).collect();
+    let passing: Vec<&Row> = log.passing_rows().collect();
     let has_built = |factor: FactorId| passing.iter().any(|other| other[factor] == ON);
     let never_built: Vec<FactorId> =
         (0..row.len()).filter(|&other| row[other] == ON && !has_built(other)).collect();

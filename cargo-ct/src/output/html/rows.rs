@@ -1,6 +1,5 @@
 //! A table of the runs, failures first, with the values of their causes marked.
 
-use ct_core::Outcome;
 use ct_driver::{Record, Report};
 use html_escape::encode_quoted_attribute as escape;
 
@@ -33,11 +32,8 @@ pub(super) fn table(report: &Report, records: &[Record]) -> String {
 
 fn row(report: &Report, number: usize, record: &Record) -> String {
     let run = record.run.name();
-    let (outcome, message) = match &record.outcome {
-        Outcome::Pass => ("pass", ""),
-        Outcome::Unresolved => ("skip", ""),
-        Outcome::Fail(failure) => ("fail", failure.message.as_str()),
-    };
+    let outcome = record.outcome.name();
+    let message = record.outcome.failure().map_or("", |failure| failure.message.as_str());
     let causes = report.causes().iter().filter(|cause| cause.is_in(&record.row));
     let marked: Vec<_> = causes.flat_map(|cause| &cause.when).map(|term| term.factor).collect();
 

@@ -8,8 +8,6 @@ use std::cmp::Reverse;
 
 use ct_core::{Row, Schema, Space};
 
-use super::terms::both;
-
 /// A condition of the source, written out.
 pub(super) struct Gate {
     /// Some code that has it.
@@ -30,8 +28,8 @@ impl Gap<'_> {
     fn added_to(&self, start: &Schema, space: &mut Space) -> Option<Schema> {
         let second_terms = if self.second_holds { &self.second.holds } else { &self.second.fails };
         let mut ways = Vec::new();
-        for with_first in self.first.holds.iter().filter_map(|term| both(start, term)) {
-            ways.extend(second_terms.iter().filter_map(|term| both(&with_first, term)));
+        for with_first in self.first.holds.iter().filter_map(|term| start.union(term.choices())) {
+            ways.extend(second_terms.iter().filter_map(|term| with_first.union(term.choices())));
         }
         ways.sort_by_key(Schema::degree);
         ways.into_iter().find(|way| space.is_possible(way))

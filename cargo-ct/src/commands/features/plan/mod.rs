@@ -19,7 +19,7 @@ use super::subject::Subject;
 use crate::cli::FeaturesArgs;
 use gaps::Gate;
 pub(super) use sparse::Sparse;
-pub(super) use terms::{Expander, both};
+pub(super) use terms::Expander;
 
 /// The most conditions whose gaps are filled. Their number grows with the square of this.
 const MAX_GATES: usize = 500;

@@ -1,6 +1,6 @@
 //! A condition as its terms: the combinations of features, any one of which meets it.
 
-use ct_core::{Choice, Condition, Node, Schema};
+use ct_core::{Condition, Node, Schema};
 
 use crate::commands::features::factors::{Factors, OFF, ON};
 
@@ -42,7 +42,7 @@ impl<'a> Expander<'a> {
                 for &part in parts {
                     let mut longer = Vec::new();
                     for other in self.terms_of(nodes, part, truth) {
-                        longer.extend(terms.iter().filter_map(|term| both(term, &other)));
+                        longer.extend(terms.iter().filter_map(|term| term.union(other.choices())));
                     }
                     terms = self.without_redundant(longer);
                 }
@@ -67,11 +67,4 @@ impl<'a> Expander<'a> {
         }
         kept
     }
-}
-
-/// The values of both schemas, unless they disagree.
-pub(crate) fn both(first: &Schema, second: &Schema) -> Option<Schema> {
-    let agrees = |choice: &Choice| first.value(choice.factor).is_none_or(|own| own == choice.value);
-    let all = first.choices().iter().chain(second.choices()).copied();
-    second.choices().iter().all(agrees).then(|| all.collect())
 }

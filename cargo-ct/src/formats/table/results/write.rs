@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use ct_core::{Outcome, Row};
+use ct_core::Row;
 use ct_driver::Record;
 
 use super::campaign::Campaign;
@@ -62,17 +62,12 @@ impl<'m> Encoder<'m> {
 
     /// One run.
     pub(super) fn record(&self, record: &Record, campaign: &Campaign) -> Result<Vec<u8>> {
-        let outcome = match record.outcome {
-            Outcome::Pass => "pass",
-            Outcome::Unresolved => "skip",
-            Outcome::Fail(_) => "fail",
-        };
         let failure = record.outcome.failure();
         let message = failure.map(|failure| one_line(&failure.message));
         let signature = failure.map(|failure| one_line(&failure.signature));
         let seconds = record.elapsed.map(|elapsed| format!("{:.3}", elapsed.as_secs_f64()));
         let cells = [
-            (columns::OUTCOME, outcome),
+            (columns::OUTCOME, record.outcome.name()),
             (columns::MESSAGE, &message.unwrap_or_default()),
             (columns::RUN, record.run.name()),
             (columns::KIND, failure.map_or("", |failure| failure.kind.name())),
