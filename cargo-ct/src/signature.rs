@@ -1,13 +1,13 @@
 //! What a command's output says of its failure, and what stays the same in that for one bug.
 //!
 //! With the value `fast` in its row, `Error: bad size 17 in /tmp/a (fast)` has the signature
-//! `error bad size in`. So has the same complaint about another size, file or value.
+//! `error bad size in`. So has the same error about another size, file or value.
 
 /// How the words start that mark a line which says what went wrong.
-const ALARMS: [&str; 7] = ["error", "panic", "fatal", "assert", "exception", "fail", "abort"];
+const ERROR_WORDS: [&str; 7] = ["error", "panic", "fatal", "assert", "exception", "fail", "abort"];
 
 /// What programs say of a failure when they use none of those.
-const GRIEVANCES: [&str; 9] = [
+const ERROR_PHRASES: [&str; 9] = [
     "cannot",
     "can't",
     "could not",
@@ -57,43 +57,45 @@ enum Weight {
     Summary,
     Warning,
     Plain,
-    Grievance,
-    /// It has an alarming word, but is indented like the source in a traceback.
-    QuotedAlarm,
-    Alarm,
+    /// It has one of the [`ERROR_PHRASES`].
+    ErrorPhrase,
+    /// It has an error word, but is indented like the source in a traceback.
+    QuotedErrorWord,
+    /// It has one of the [`ERROR_WORDS`].
+    ErrorWord,
 }
 
 /// One stream of output, with the line that says most about a failure.
-pub(crate) struct Complaint<'o> {
+pub(crate) struct ErrorOutput<'o> {
     lines: Vec<&'o str>,
     key: usize,
     weight: Weight,
 }
 
-impl<'o> Complaint<'o> {
+impl<'o> ErrorOutput<'o> {
     /// Of the lines that say most, that is the first, or the last if none sounds like an error.
     pub(crate) fn new(output: &'o str) -> Self {
-        let mut complaint =
-            Complaint { lines: output.lines().collect(), key: 0, weight: Weight::Nothing };
+        let mut stream =
+            ErrorOutput { lines: output.lines().collect(), key: 0, weight: Weight::Nothing };
         for (at, line) in output.lines().enumerate() {
             let weight = weigh(line);
-            let is_later_plain = weight == complaint.weight && weight <= Weight::Plain;
-            if weight > complaint.weight || is_later_plain {
-                complaint.key = at;
-                complaint.weight = weight;
+            let is_later_plain = weight == stream.weight && weight <= Weight::Plain;
+            if weight > stream.weight || is_later_plain {
+                stream.key = at;
+                stream.weight = weight;
             }
-            if weight == Weight::Alarm {
+            if weight == Weight::ErrorWord {
                 break;
             }
         }
-        complaint
+        stream
     }
 
     /// Those of a command's streams that tell why it failed.
     pub(crate) fn of_streams(stdout: &'o str, stderr: &'o str) -> Vec<Self> {
-        let errors = Complaint::new(stderr);
-        let output = Complaint::new(stdout);
-        if errors.weight >= Weight::Grievance || errors.weight >= output.weight {
+        let errors = ErrorOutput::new(stderr);
+        let output = ErrorOutput::new(stdout);
+        if errors.weight >= Weight::ErrorPhrase || errors.weight >= output.weight {
             vec![errors]
         } else if errors.weight == Weight::Plain {
             // Either may be the reason, and the other just progress.
@@ -137,31 +139,31 @@ fn weigh(line: &str) -> Weight {
         Weight::Summary
     } else if lower.contains("warning:") {
         Weight::Warning
-    } else if !is_alarming(line) {
-        let has_grievance = GRIEVANCES.iter().any(|words| lower.contains(words));
-        if has_grievance { Weight::Grievance } else { Weight::Plain }
+    } else if !has_error_word(line) {
+        let has_error_phrase = ERROR_PHRASES.iter().any(|words| lower.contains(words));
+        if has_error_phrase { Weight::ErrorPhrase } else { Weight::Plain }
     } else if line.starts_with([' ', '\t', '>']) {
-        Weight::QuotedAlarm
+        Weight::QuotedErrorWord
     } else {
-        Weight::Alarm
+        Weight::ErrorWord
     }
 }
 
-/// Whether `line` has an alarming word, other than in a name such as `thiserror` or in `0 failed`.
-fn is_alarming(line: &str) -> bool {
+/// Whether `line` has an error word, other than in a name such as `thiserror` or in `0 failed`.
+fn has_error_word(line: &str) -> bool {
     let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let words =
         Vec::from_iter(line.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty()));
     words.iter().enumerate().any(|(at, word)| {
         let is_none = |before: &str| before == "0" || before.eq_ignore_ascii_case("no");
         let is_denied = at > 0 && is_none(words[at - 1]);
-        is_alarm(word) && !is_denied
+        is_error_word(word) && !is_denied
     })
 }
 
-fn is_alarm(word: &str) -> bool {
+fn is_error_word(word: &str) -> bool {
     let lower = word.to_lowercase();
-    ALARMS.iter().any(|alarm| lower.starts_with(alarm))
+    ERROR_WORDS.iter().any(|start| lower.starts_with(start))
         || word.ends_with("Error")
         || word.ends_with("Exception")
 }

@@ -71,8 +71,8 @@ impl CaseRun {
         }
         let verdict = self.check_known_bug(expected);
         if let Err(why) = &verdict {
-            let complaint = format!("{}: {why}", case.name);
-            session::update(suite, |results| results.complaints.push(complaint));
+            let failure = format!("{}: {why}", case.name);
+            session::update(suite, |results| results.known_bug_failures.push(failure));
         }
         verdict
     }

@@ -172,7 +172,7 @@ pub(crate) fn say(text: &str) {
 }
 
 /// The status with which libtest says that tests failed.
-pub(crate) const FAILURE: u8 = 101;
+pub(crate) const FAILURE_STATUS: u8 = 101;
 
 /// Prints a line on standard error, past libtest's capture.
 pub(crate) fn warn(line: &str) {

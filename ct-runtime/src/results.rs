@@ -12,7 +12,7 @@ use crate::suite::Suite;
 pub(crate) struct Results {
     pub(crate) log: RunLog,
     /// For each case of a known bug that did not fail as it should, why.
-    pub(crate) complaints: Vec<String>,
+    pub(crate) known_bug_failures: Vec<String>,
     /// The causes in each report that was printed, so that none is printed twice.
     pub(crate) reported: Vec<String>,
     /// Whether some case is known not to be skipped, although that run of it is not in the log.
@@ -39,7 +39,7 @@ pub(crate) struct Held {
 impl Results {
     /// Whether a case has failed.
     pub(crate) fn has_failed(&self) -> bool {
-        !self.complaints.is_empty() || self.log.cases().any(Record::has_failed)
+        !self.known_bug_failures.is_empty() || self.log.cases().any(Record::has_failed)
     }
 
     /// Whether a row has failed that no failing case led to.
@@ -79,7 +79,7 @@ impl Results {
         for record in other.log.records() {
             self.log.push(record.clone());
         }
-        self.complaints.extend(other.complaints);
+        self.known_bug_failures.extend(other.known_bug_failures);
         self.reported.extend(other.reported);
         self.is_testable |= other.is_testable;
         self.unlogged += other.unlogged;

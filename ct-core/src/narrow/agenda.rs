@@ -10,7 +10,7 @@ use super::knowledge::Knowledge;
 use super::locate::{self, Concern, Search, Step};
 use super::options::Level;
 use super::sweep::Sweep;
-use super::tasks::{self, Duty, Task};
+use super::tasks::{self, Check, Task};
 use super::theory::Hypothesis;
 use super::{equivalents, exhaust, fit, outside, pending, repeats};
 use crate::rng::Rng;
@@ -33,7 +33,7 @@ pub(super) struct Wanted {
 }
 
 /// What came of one step of a task.
-enum Progress {
+enum TaskStep {
     Done,
     Run(Row),
     /// The task goes on with these.
@@ -54,7 +54,7 @@ enum Explaining {
 /// The state of the default strategy, beyond what is known.
 #[derive(Clone)]
 pub(super) struct Agenda {
-    /// `None` when it has to be drawn up again.
+    /// `None` when it has to be planned again.
     tasks: Option<VecDeque<(Level, Task)>>,
     /// Whether a row has failed that the hypotheses may have to take in.
     pub(super) needs_fitting: bool,
@@ -95,16 +95,16 @@ impl Agenda {
                     Explaining::Blocked => return None,
                 }
             }
-            let mut tasks = self.tasks.take().unwrap_or_else(|| self.draw_up(known, level));
+            let mut tasks = self.tasks.take().unwrap_or_else(|| self.plan(known, level));
             let next = tasks.pop_front();
             self.tasks = Some(tasks);
             let (level, task) = next?;
             let (row, then) = match self.work(known, task, running) {
-                Progress::Done => continue,
-                Progress::Run(row) => (Some(row), Vec::new()),
-                Progress::Then(tasks) => (None, tasks),
-                Progress::RunThen(row, task) => (Some(row), vec![task]),
-                Progress::Wait(task) => {
+                TaskStep::Done => continue,
+                TaskStep::Run(row) => (Some(row), Vec::new()),
+                TaskStep::Then(tasks) => (None, tasks),
+                TaskStep::RunThen(row, task) => (Some(row), vec![task]),
+                TaskStep::Wait(task) => {
                     self.put_first(level, vec![task]);
                     return None;
                 }
@@ -125,8 +125,8 @@ impl Agenda {
     }
 
     /// Grows the cubes beside which rows have failed.
-    pub(super) fn regrow(&mut self, known: &mut Knowledge) {
-        if self.needs_fitting && fit::regrow(known, &mut self.rng) {
+    pub(super) fn generalize_all(&mut self, known: &mut Knowledge) {
+        if self.needs_fitting && fit::generalize_all(known, &mut self.rng) {
             self.tasks = None;
         }
     }
@@ -137,7 +137,8 @@ impl Agenda {
     }
 
     fn explain(&mut self, known: &mut Knowledge, running: &[Row]) -> Explaining {
-        self.regrow(known);
+        // A step may have let a cube grow since `Narrowing::next` grew them.
+        self.generalize_all(known);
         let open = locate::open_rows(known, Concern::Failures);
         if open.is_empty() {
             self.needs_fitting = false;
@@ -163,32 +164,32 @@ impl Agenda {
             Step::Accept(hypothesis) => fit::accept(known, hypothesis, &mut self.rng),
             Step::Vary(at) => {
                 fit::vary(known, at);
-                fit::tidy(known);
+                fit::remove_redundant(known);
             }
         }
         self.reconsider();
         None
     }
 
-    fn draw_up(&mut self, known: &Knowledge, level: Level) -> VecDeque<(Level, Task)> {
+    fn plan(&mut self, known: &Knowledge, level: Level) -> VecDeque<(Level, Task)> {
         let mut trials = known.evidence.trials.iter();
         if self.requirements.is_none() && trials.any(|trial| !trial.is_passing()) {
             self.requirements = Requirements::new(&known.model, &known.space).ok();
         }
         let parts = self.requirements.as_ref().map_or(0, |requirements| requirements.parts.len());
-        tasks::draw_up(known, level, parts, self.refutations)
+        tasks::plan(known, level, parts, self.refutations)
     }
 
     /// Does one step of `task`.
-    fn work(&mut self, known: &mut Knowledge, task: Task, running: &[Row]) -> Progress {
+    fn work(&mut self, known: &mut Knowledge, task: Task, running: &[Row]) -> TaskStep {
         match task {
             // These go by the outcomes of earlier rows, so they wait for all.
-            Task::LearnSkips | Task::Exhaust | Task::For(_, Duty::Verify | Duty::Repeat)
+            Task::LearnSkips | Task::Exhaust | Task::For(_, Check::Verify | Check::Repeat)
                 if !running.is_empty() =>
             {
-                Progress::Wait(task)
+                TaskStep::Wait(task)
             }
-            Task::For(at, duty) => self.attend(known, at, duty),
+            Task::For(at, check) => self.run_check(known, at, check),
             Task::Outside(part, reach) => {
                 let requirements = self.requirements.as_mut().expect("they have this part");
                 whole(outside::sweep(known, requirements, part, reach))
@@ -197,73 +198,73 @@ impl Agenda {
             Task::Settle(row) => {
                 let mut rows = pending::escapes(known, &row);
                 rows.retain(|row| known.evidence.lacks(row));
-                Progress::Then(vec![Task::Rows(rows)])
+                TaskStep::Then(vec![Task::Rows(rows)])
             }
             Task::Exhaust => exhaust_next(known),
             Task::SeekPass(tries) => self.seek_pass(known, tries),
             Task::Sweep(sweep, rows) => self.go_on_with(known, sweep, rows),
             Task::Rows(mut rows) => match rows.pop() {
-                Some(row) => Progress::RunThen(row, Task::Rows(rows)),
-                None => Progress::Done,
+                Some(row) => TaskStep::RunThen(row, Task::Rows(rows)),
+                None => TaskStep::Done,
             },
         }
     }
 
-    /// Does `duty` for the hypothesis at position `at`.
-    fn attend(&mut self, known: &mut Knowledge, at: usize, duty: Duty) -> Progress {
+    /// Runs `check` for the hypothesis at position `at`.
+    fn run_check(&mut self, known: &mut Knowledge, at: usize, check: Check) -> TaskStep {
         let fault = &known.theory.hypotheses()[at];
-        let again = |row| Progress::RunThen(row, Task::For(at, duty));
-        match duty {
-            Duty::Transplant(Host::FirstValues) if !known.theory.leads_family(fault) => {
-                Progress::Done
+        let again = |row| TaskStep::RunThen(row, Task::For(at, check));
+        match check {
+            Check::Transplant(Host::FirstValues) if !known.theory.leads_family(fault) => {
+                TaskStep::Done
             }
-            Duty::Transplant(host) => {
-                Progress::Then(vec![Task::Rows(inside::transplants(known, fault, host))])
+            Check::Transplant(host) => {
+                TaskStep::Then(vec![Task::Rows(inside::transplants(known, fault, host))])
             }
-            Duty::Check(depth, scope) => whole(inside::check(known, fault, depth, scope)),
-            Duty::Probe => probe(known, fault),
-            Duty::Neighbours => {
+            Check::Inside(depth, scope) => whole(inside::check(known, fault, depth, scope)),
+            Check::Probe => probe(known, fault),
+            Check::Neighbours => {
                 let degree = fault.cube.sides().len();
                 // The array has tried the neighbours of any cause within its strength.
                 if degree <= known.model.strength || !known.theory.leads_family(fault) {
-                    return Progress::Done;
+                    return TaskStep::Done;
                 }
                 at_most(degree, outside::neighbours(known, fault))
             }
-            Duty::Reword => {
+            Check::Reword => {
                 if let Some(plainer) = equivalents::plainer(known, fault) {
                     let reworded = fault.with_cube(known.cube_of(&plainer));
                     known.theory.replace(at, reworded, &known.evidence);
-                    fit::tidy(known);
+                    fit::remove_redundant(known);
                     self.reconsider();
                 }
-                Progress::Done
+                TaskStep::Done
             }
-            Duty::Verify => repeats::doubtful_row(known, fault).map_or(Progress::Done, again),
+            Check::Verify => repeats::doubtful_row(known, fault).map_or(TaskStep::Done, again),
             // The faults of one failure share their repeats.
-            Duty::Repeat if !known.theory.leads_failure(fault) => Progress::Done,
-            Duty::Repeat => repeats::row_to_repeat(known, fault).map_or(Progress::Done, again),
+            Check::Repeat if !known.theory.leads_failure(fault) => TaskStep::Done,
+            Check::Repeat => repeats::row_to_repeat(known, fault).map_or(TaskStep::Done, again),
         }
     }
 
-    fn learn_skips(&mut self, known: &mut Knowledge) -> Progress {
+    fn learn_skips(&mut self, known: &mut Knowledge) -> TaskStep {
         let open = locate::open_rows(known, Concern::Skips);
         if open.is_empty() || fit::is_full(known) {
-            return Progress::Done;
+            return TaskStep::Done;
         }
         let step = Search::new(known, &open).step(&[], &mut self.rng);
         match step.and_then(|step| self.follow(known, step)) {
-            Some(row) => Progress::RunThen(row, Task::LearnSkips),
-            None => Progress::Done,
+            Some(row) => TaskStep::RunThen(row, Task::LearnSkips),
+            None => TaskStep::Done,
         }
     }
 
     /// Tries the row of first values, then that of last values, and then random ones.
-    fn seek_pass(&mut self, known: &mut Knowledge, tries: usize) -> Progress {
+    fn seek_pass(&mut self, known: &mut Knowledge, tries: usize) -> TaskStep {
         let is_varied = known.theory.faults().iter().any(|fault| fault.is_varied);
         let most_tries = if is_varied { LONG_SEARCH_FOR_A_PASS } else { SEARCH_FOR_A_PASS };
         if tries >= most_tries || known.evidence.reruns >= 2 * most_tries {
-            return Progress::Done;
+            return TaskStep::Done;
         }
         let mut preferred = Row::new();
         for &level in &known.levels {
@@ -276,49 +277,49 @@ impl Agenda {
         }
         let next = Task::SeekPass(tries + 1);
         match known.space.solver.nearest(&preferred, &[]) {
-            Some(row) if known.evidence.lacks(&row) => Progress::RunThen(row, next),
-            _ => Progress::Then(vec![next]),
+            Some(row) if known.evidence.lacks(&row) => TaskStep::RunThen(row, next),
+            _ => TaskStep::Then(vec![next]),
         }
     }
 
-    fn go_on_with(&mut self, known: &Knowledge, mut sweep: Box<Sweep>, rows: usize) -> Progress {
+    fn go_on_with(&mut self, known: &Knowledge, mut sweep: Box<Sweep>, rows: usize) -> TaskStep {
         // Cells that cover nothing take values that have passed, and so bring no fault of their own.
         let passing = known.evidence.passing();
         let pattern = passing.get(self.rng.below(passing.len())).copied();
         let pattern = pattern.unwrap_or(&known.evidence.trials[0]);
         let Some(mut row) = sweep.next_row(known, &pattern.row, &mut self.rng) else {
-            return Progress::Done;
+            return TaskStep::Done;
         };
         if let Some(requirements) = &self.requirements {
             row = requirements.decode(row);
         }
         let has_run = known.evidence.get(&row).is_some_and(|trial| known.evidence.believes(trial));
         match rows {
-            1 if has_run => Progress::Done,
-            1 => Progress::Run(row),
-            _ if has_run => Progress::Then(vec![Task::Sweep(sweep, rows - 1)]),
-            _ => Progress::RunThen(row, Task::Sweep(sweep, rows - 1)),
+            1 if has_run => TaskStep::Done,
+            1 => TaskStep::Run(row),
+            _ if has_run => TaskStep::Then(vec![Task::Sweep(sweep, rows - 1)]),
+            _ => TaskStep::RunThen(row, Task::Sweep(sweep, rows - 1)),
         }
     }
 }
 
-fn whole(sweep: Option<Sweep>) -> Progress {
+fn whole(sweep: Option<Sweep>) -> TaskStep {
     at_most(usize::MAX, sweep)
 }
 
-fn at_most(rows: usize, sweep: Option<Sweep>) -> Progress {
+fn at_most(rows: usize, sweep: Option<Sweep>) -> TaskStep {
     match sweep {
-        Some(sweep) => Progress::Then(vec![Task::Sweep(sweep.into(), rows)]),
-        None => Progress::Done,
+        Some(sweep) => TaskStep::Then(vec![Task::Sweep(sweep.into(), rows)]),
+        None => TaskStep::Done,
     }
 }
 
-fn probe(known: &Knowledge, fault: &Hypothesis) -> Progress {
+fn probe(known: &Knowledge, fault: &Hypothesis) -> TaskStep {
     let mut failing = Vec::new();
     for relative in known.theory.family(fault) {
         failing.append(&mut known.support(relative));
         if failing.len() >= FAMILY_SUPPORT {
-            return Progress::Done;
+            return TaskStep::Done;
         }
     }
     let sweep = inside::check_beyond(known, fault, Depth::Pairs, Scope::Alone, &failing);
@@ -326,12 +327,12 @@ fn probe(known: &Knowledge, fault: &Hypothesis) -> Progress {
 }
 
 /// Takes on the first small cube that has rows left. Its rows may make another one small.
-fn exhaust_next(known: &Knowledge) -> Progress {
+fn exhaust_next(known: &Knowledge) -> TaskStep {
     for fault in known.theory.faults() {
         let rows = exhaust::rows_to_run(known, fault);
         if !rows.is_empty() {
-            return Progress::Then(vec![Task::Rows(rows), Task::Exhaust]);
+            return TaskStep::Then(vec![Task::Rows(rows), Task::Exhaust]);
         }
     }
-    Progress::Done
+    TaskStep::Done
 }

@@ -86,7 +86,8 @@ fn terms(fault: &Hypothesis) -> Vec<Term> {
 fn example<'e>(known: &Knowledge, fault: &Hypothesis, sole: &[&'e Trial]) -> Option<&'e Trial> {
     let drawbacks = |trial: &&Trial| {
         let own = own_failure(known, trial);
-        // What its reruns trip over, the first case to fail has not met.
+        // Prefer a case that failed otherwise than its reruns: they may only trip over what it left
+        // behind.
         let shows_more = own.is_some() && !is_alike(own, trial.failure.as_ref());
         let later_values = trial.row.iter().filter(|&&value| value != 0).count();
         let is_other_face = trial.failing() != Some(fault.signature);

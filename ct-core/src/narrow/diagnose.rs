@@ -97,7 +97,7 @@ pub(super) fn diagnose(
 
 /// Accepts the candidates that have this `probability` already, for when narrowing was stopped.
 fn adopt(known: &mut Knowledge, probability: f64, rng: &mut Rng) {
-    fit::regrow(known, rng);
+    fit::generalize_all(known, rng);
     while !fit::is_full(known) {
         let open = locate::open_rows(known, Concern::Failures);
         if open.is_empty() {
@@ -111,7 +111,7 @@ fn adopt(known: &mut Knowledge, probability: f64, rng: &mut Rng) {
         let hypothesis = search.hypothesis(best);
         // A long schema that one row stands for is what a stray failure looks like.
         let may_be_a_stray = best.factors.len() > known.model.strength
-            && search.rows_in(&fit::grown(known, &hypothesis)) == 1;
+            && search.rows_in(&fit::generalized(known, &hypothesis)) == 1;
         if may_be_a_stray || !search.is_clear(best, probability) {
             return;
         }

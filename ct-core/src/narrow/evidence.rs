@@ -21,13 +21,13 @@ const FLAKES_IN_VAIN: usize = 10;
 const ROWS_PER_FLAKE: usize = 3;
 
 /// In a flaky test, a row must fail this often to be believed…
-const LEAST_LEAD: usize = 3;
+const LEAST_FAILURES: usize = 3;
 
-/// …and once more for each so manieth part of the rows that has flaked…
-const PARTS_PER_LEAD: usize = 20;
+/// …and once more for each 5% (one part in 20) of the rows that have flaked…
+const PARTS_PER_FAILURE: usize = 20;
 
 /// …up to this.
-const MOST_LEAD: usize = 12;
+const MOST_FAILURES: usize = 12;
 
 /// Every row that was run.
 #[derive(Clone, Default)]
@@ -152,7 +152,7 @@ impl Evidence {
         if id == self.trials.len() {
             self.trials.push(Trial::new(model, row));
         }
-        let lead_before = self.lead();
+        let to_believe_before = self.failures_to_believe();
 
         let trial = &mut self.trials[id];
         if run == Run::Rerun || (run.is_case() && trial.case.is_some()) {
@@ -172,13 +172,13 @@ impl Evidence {
         self.has_disagreed |= pattern.is_some();
 
         // A disagreement raises the bar for every row.
-        let lead = self.lead();
-        let concerns_all = pattern.is_some() || lead > lead_before;
+        let to_believe = self.failures_to_believe();
+        let concerns_all = pattern.is_some() || to_believe > to_believe_before;
         let concerned = if concerns_all { 0..self.trials.len() } else { id..id + 1 };
         let mut has_overturned = false;
         for trial in &mut self.trials[concerned] {
             let before = trial.judgement;
-            trial.judgement = trial.judge(lead, !self.has_disagreed);
+            trial.judgement = trial.judge(to_believe, !self.has_disagreed);
             has_overturned |= before != Judgement::Unsure && before != trial.judgement;
         }
         Recorded { id, has_overturned }
@@ -199,15 +199,16 @@ impl Evidence {
 
     /// How many failures, in one row or several, a cause must rest on.
     pub(super) fn failures_needed(&self) -> u32 {
-        2 * self.lead()
+        2 * self.failures_to_believe()
     }
 
     /// How often a row must fail to be believed.
-    fn lead(&self) -> u32 {
+    fn failures_to_believe(&self) -> u32 {
         if !self.is_wary {
             return 1;
         }
-        let flaky_parts = PARTS_PER_LEAD * self.flaky_rows / self.trials.len().max(PARTS_PER_LEAD);
-        (LEAST_LEAD + flaky_parts).min(MOST_LEAD) as u32
+        let flaky_parts =
+            PARTS_PER_FAILURE * self.flaky_rows / self.trials.len().max(PARTS_PER_FAILURE);
+        (LEAST_FAILURES + flaky_parts).min(MOST_FAILURES) as u32
     }
 }

@@ -23,9 +23,9 @@ pub(super) fn is_full(known: &Knowledge) -> bool {
 
 /// Adds `hypothesis`, grown as far as the rows allow.
 pub(super) fn accept(known: &mut Knowledge, hypothesis: Hypothesis, rng: &mut Rng) {
-    let grown = grown(known, &hypothesis);
+    let grown = generalized(known, &hypothesis);
     known.theory.push(grown.clone(), &known.evidence);
-    tidy(known);
+    remove_redundant(known);
     simplify(known, &grown, rng);
 }
 
@@ -38,12 +38,12 @@ pub(super) fn vary(known: &mut Knowledge, at: usize) {
 }
 
 /// Grows the cubes beside which rows have failed. Returns whether any did grow.
-pub(super) fn regrow(known: &mut Knowledge, rng: &mut Rng) -> bool {
+pub(super) fn generalize_all(known: &mut Knowledge, rng: &mut Rng) -> bool {
     let mut latest = None;
     for at in 0..known.theory.hypotheses().len() {
         if known.theory.hypotheses()[at].may_grow {
             let hypothesis = known.theory.remove(at, &known.evidence);
-            let grown = grown(known, &hypothesis);
+            let grown = generalized(known, &hypothesis);
             if grown.cube != hypothesis.cube {
                 latest = Some(grown.clone());
             }
@@ -51,7 +51,7 @@ pub(super) fn regrow(known: &mut Knowledge, rng: &mut Rng) -> bool {
         }
     }
     let Some(latest) = latest else { return false };
-    tidy(known);
+    remove_redundant(known);
     simplify(known, &latest, rng);
     true
 }
@@ -59,7 +59,7 @@ pub(super) fn regrow(known: &mut Knowledge, rng: &mut Rng) -> bool {
 /// Covers again the failing rows of a cube that has been refuted, along with those of its relatives.
 /// A row that would need a cube of its own is left open, since it may be another bug's. So are all,
 /// if a cover would take long.
-pub(super) fn mend(known: &mut Knowledge, refuted: &Hypothesis, rng: &mut Rng) {
+pub(super) fn repair(known: &mut Knowledge, refuted: &Hypothesis, rng: &mut Rng) {
     let cubes = known.theory.relatives(refuted).len() + 1;
     if refuted.cube.as_schema().is_some() || !cover::is_cheap(known, cubes) {
         return;
@@ -134,11 +134,11 @@ fn replace_relatives(known: &mut Knowledge, fault: &Hypothesis, cubes: Vec<Cube>
             Hypothesis { is_varied, may_grow: false, ..Hypothesis::new(cube, fault.signature) };
         known.theory.push(hypothesis, &known.evidence);
     }
-    tidy(known);
+    remove_redundant(known);
 }
 
 /// Removes what the hypotheses say twice.
-pub(super) fn tidy(known: &mut Knowledge) {
+pub(super) fn remove_redundant(known: &mut Knowledge) {
     drop_needless(known);
     trim_all(known);
     merge_twins(known);
@@ -159,8 +159,8 @@ fn merge_twins(known: &mut Knowledge) {
 
 /// `hypothesis`, which is not in the theory, with more values, and without the factors that no row
 /// shows to be needed.
-pub(super) fn grown(known: &Knowledge, hypothesis: &Hypothesis) -> Hypothesis {
-    let mut grown = hypothesis.with_cube(grow(known, hypothesis));
+pub(super) fn generalized(known: &Knowledge, hypothesis: &Hypothesis) -> Hypothesis {
+    let mut grown = hypothesis.with_cube(widened_cube(known, hypothesis));
     grown.may_grow = false;
     for side in hypothesis.cube.sides() {
         // Without its invalid value, a cause could not be checked in the rows that have it.
@@ -169,14 +169,14 @@ pub(super) fn grown(known: &Knowledge, hypothesis: &Hypothesis) -> Hypothesis {
         }
         let freed = grown.with_cube(grown.cube.without(side.factor));
         if !known.evidence.refutes(&freed.cube, freed.signature) {
-            grown.cube = grow(known, &freed);
+            grown.cube = widened_cube(known, &freed);
         }
     }
     grown
 }
 
 /// The cube of `hypothesis`, with every value that the rows which fail alike speak for.
-fn grow(known: &Knowledge, hypothesis: &Hypothesis) -> Cube {
+fn widened_cube(known: &Knowledge, hypothesis: &Hypothesis) -> Cube {
     let Hypothesis { cube, signature, .. } = hypothesis;
     let trials = &known.evidence.trials[..];
     // A row that a cause on other factors explains says nothing of this one.
@@ -233,7 +233,7 @@ fn trim_all(known: &mut Knowledge) {
         if cube != hypothesis.cube {
             // The rows that showed another factor to be needed may have gone with those values.
             let trimmed = known.theory.remove(at, &known.evidence).with_cube(cube);
-            let trimmed = grown(known, &trimmed);
+            let trimmed = generalized(known, &trimmed);
             known.theory.insert(at, trimmed, &known.evidence);
         }
     }

@@ -124,7 +124,7 @@ impl<'k> Search<'k> {
         if candidate.probability > probability {
             return true;
         }
-        let grown = fit::grown(self.known, &self.hypothesis(candidate));
+        let grown = fit::generalized(self.known, &self.hypothesis(candidate));
         grown.cube.as_schema().is_none() && chance::is_beyond_chance(self.known, &grown)
     }
 

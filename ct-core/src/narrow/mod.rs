@@ -39,7 +39,6 @@ mod equivalents;
 mod evidence;
 mod exhaust;
 mod fit;
-mod hearsay;
 mod inputs;
 mod inside;
 mod knowledge;
@@ -49,6 +48,7 @@ mod outside;
 mod pending;
 mod posterior;
 mod repeats;
+mod shared_passes;
 mod split;
 mod sweep;
 mod table;
@@ -93,7 +93,7 @@ pub struct Narrowing {
     /// Rows that were asked for and have no outcome yet.
     running: Vec<Row>,
     /// The rows that passed as [`Run::SharedExplored`].
-    hearsay: Vec<Row>,
+    shared_passes: Vec<Row>,
 }
 
 impl Narrowing {
@@ -104,7 +104,7 @@ impl Narrowing {
     pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
         let known = Knowledge::new(model, &options)?;
         let agenda = Agenda::new(options.seed);
-        Ok(Narrowing { known, agenda, options, running: Vec::new(), hearsay: Vec::new() })
+        Ok(Narrowing { known, agenda, options, running: Vec::new(), shared_passes: Vec::new() })
     }
 
     /// Records a run of a valid row, whether it was asked for or not.
@@ -112,7 +112,7 @@ impl Narrowing {
         if run == Run::SharedExplored {
             if outcome == Outcome::Pass {
                 self.options.trusts_new_rows = true;
-                self.hearsay.push(row.to_vec());
+                self.shared_passes.push(row.to_vec());
             }
             return;
         }
@@ -131,7 +131,7 @@ impl Narrowing {
         self.agenda.needs_fitting |= news.needs_fitting;
         for refuted in &news.refuted {
             self.agenda.refutations += 1;
-            fit::mend(known, refuted, &mut self.agenda.rng);
+            fit::repair(known, refuted, &mut self.agenda.rng);
             self.agenda.reconsider();
         }
     }
@@ -164,7 +164,7 @@ impl Narrowing {
             return rows.into_iter().find(|row| !self.running.contains(row)).map(needed);
         }
         // Growing first keeps a failure beside a cause from looking like one that has none.
-        self.agenda.regrow(&mut self.known);
+        self.agenda.generalize_all(&mut self.known);
         let control = match self.worth_of_reruns() {
             Worth::Nothing => return None,
             Worth::Doubted(control) => return Some(needed(control)),
@@ -175,8 +175,9 @@ impl Narrowing {
         if wanted.is_some() || !self.running.is_empty() {
             return wanted;
         }
-        let objection = hearsay::objections(&self.known, &self.hearsay).first().copied();
-        objection.cloned().or(control).map(needed)
+        let to_recheck =
+            shared_passes::rows_to_recheck(&self.known, &self.shared_passes).first().copied();
+        to_recheck.cloned().or(control).map(needed)
     }
 
     fn worth_of_reruns(&mut self) -> Worth {

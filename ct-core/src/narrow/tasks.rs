@@ -21,7 +21,7 @@ const CASES_SETTLED: usize = 12;
 #[derive(Clone)]
 pub(super) enum Task {
     /// Do this for the hypothesis at a position.
-    For(usize, Duty),
+    For(usize, Check),
     /// Cover what lies outside the hypotheses, in this part of the requirements.
     Outside(usize, Reach),
     /// Find what the unresolved rows have in common, so as to work around it.
@@ -39,9 +39,10 @@ pub(super) enum Task {
 
 /// What is done for each fault.
 #[derive(Clone, Copy)]
-pub(super) enum Duty {
+pub(super) enum Check {
     Transplant(Host),
-    Check(Depth, Scope),
+    /// Try rows inside its cube.
+    Inside(Depth, Scope),
     /// Check it against a few pairs, to catch one that needs `x || y` as well.
     Probe,
     /// Try it with one value given up for any other, in a row for each of its values.
@@ -56,52 +57,52 @@ pub(super) enum Duty {
 
 /// The tasks up to `level`, each with the level that wants it. The requirements have so many `parts`,
 /// and there have been so many `refutations`.
-pub(super) fn draw_up(
+pub(super) fn plan(
     known: &Knowledge,
     level: Level,
     parts: usize,
     refutations: usize,
 ) -> VecDeque<(Level, Task)> {
     let outside = |reach| (0..parts).map(|part| Task::Outside(part, reach)).collect_vec();
-    let each = |duty| for_each_fault(known, duty);
+    let each = |check| for_each_fault(known, check);
     let faults = known.theory.faults();
 
     // One signature is that of skips.
     let surplus = (faults.len() + 1).saturating_sub(known.evidence.signature_count());
     let is_erratic = refutations + surplus >= SURPRISES_BEFORE_REPEATS;
-    let early_repeats = if is_erratic { each(Duty::Repeat) } else { Vec::new() };
+    let early_repeats = if is_erratic { each(Check::Repeat) } else { Vec::new() };
     let always_fails = faults.iter().any(|fault| fault.cube.sides().is_empty());
     let seek_pass = if always_fails { vec![Task::SeekPass(0)] } else { Vec::new() };
 
     // Each step comes before those whose tuples its rows also cover.
     let steps: Vec<(Level, Vec<Task>)> = vec![
         (Level::Normal, early_repeats),
-        (Level::Normal, each(Duty::Transplant(Host::FirstValues))),
-        (Level::Normal, each(Duty::Transplant(Host::NearLongerCauses))),
-        (Level::Check, each(Duty::Check(Depth::Values, Scope::Alone))),
-        (Level::Check, each(Duty::Verify)),
+        (Level::Normal, each(Check::Transplant(Host::FirstValues))),
+        (Level::Normal, each(Check::Transplant(Host::NearLongerCauses))),
+        (Level::Check, each(Check::Inside(Depth::Values, Scope::Alone))),
+        (Level::Check, each(Check::Verify)),
         (Level::Check, seek_pass),
         (Level::Normal, outside(Reach::Near)),
-        (Level::Normal, each(Duty::Check(Depth::Sets, Scope::Alone))),
-        (Level::Normal, each(Duty::Check(Depth::Corners, Scope::Alone))),
-        (Level::Normal, each(Duty::Probe)),
-        (Level::Normal, each(Duty::Neighbours)),
-        (Level::Normal, each(Duty::Check(Depth::Values, Scope::Family))),
-        (Level::Check, each(Duty::Reword)),
-        (Level::Check, each(Duty::Check(Depth::Values, Scope::Whole))),
+        (Level::Normal, each(Check::Inside(Depth::Sets, Scope::Alone))),
+        (Level::Normal, each(Check::Inside(Depth::Corners, Scope::Alone))),
+        (Level::Normal, each(Check::Probe)),
+        (Level::Normal, each(Check::Neighbours)),
+        (Level::Normal, each(Check::Inside(Depth::Values, Scope::Family))),
+        (Level::Check, each(Check::Reword)),
+        (Level::Check, each(Check::Inside(Depth::Values, Scope::Whole))),
         (Level::Check, vec![Task::LearnSkips]),
-        (Level::Thorough, each(Duty::Repeat)),
-        (Level::Thorough, each(Duty::Transplant(Host::LeastValues))),
-        (Level::Thorough, each(Duty::Transplant(Host::GreatestValues))),
-        (Level::Thorough, each(Duty::Check(Depth::Corners, Scope::Whole))),
+        (Level::Thorough, each(Check::Repeat)),
+        (Level::Thorough, each(Check::Transplant(Host::LeastValues))),
+        (Level::Thorough, each(Check::Transplant(Host::GreatestValues))),
+        (Level::Thorough, each(Check::Inside(Depth::Corners, Scope::Whole))),
         (Level::Thorough, settlements(known)),
         (Level::Thorough, outside(Reach::Far)),
-        (Level::Thorough, each(Duty::Check(Depth::Pairs, Scope::Alone))),
-        (Level::Thorough, each(Duty::Check(Depth::Pairs, Scope::Family))),
-        (Level::Thorough, each(Duty::Check(Depth::Pairs, Scope::Whole))),
-        (Level::Thorough, each(Duty::Check(Depth::Triples, Scope::Alone))),
+        (Level::Thorough, each(Check::Inside(Depth::Pairs, Scope::Alone))),
+        (Level::Thorough, each(Check::Inside(Depth::Pairs, Scope::Family))),
+        (Level::Thorough, each(Check::Inside(Depth::Pairs, Scope::Whole))),
+        (Level::Thorough, each(Check::Inside(Depth::Triples, Scope::Alone))),
         (Level::Thorough, vec![Task::Exhaust]),
-        (Level::Thorough, each(Duty::Repeat)),
+        (Level::Thorough, each(Check::Repeat)),
         (Level::Thorough, vec![Task::LearnSkips]),
     ];
     let mut agenda = VecDeque::new();
@@ -113,11 +114,11 @@ pub(super) fn draw_up(
     agenda
 }
 
-fn for_each_fault(known: &Knowledge, duty: Duty) -> Vec<Task> {
+fn for_each_fault(known: &Knowledge, check: Check) -> Vec<Task> {
     let mut tasks = Vec::new();
     for (at, hypothesis) in known.theory.hypotheses().iter().enumerate() {
         if hypothesis.is_fault() {
-            tasks.push(Task::For(at, duty));
+            tasks.push(Task::For(at, check));
         }
     }
     tasks

@@ -218,8 +218,8 @@ impl Trial {
         }
     }
 
-    /// What it is taken to do, if a row has to fail `lead` times to be believed.
-    pub(super) fn judge(&self, lead: u32, trusts_shared: bool) -> Judgement {
+    /// What it is taken to do, if it takes `failures_to_believe` to believe that a row fails.
+    pub(super) fn judge(&self, failures_to_believe: u32, trusts_shared: bool) -> Judgement {
         if let Some(shared) = self.shared
             && !self.is_verified()
         {
@@ -233,7 +233,7 @@ impl Trial {
             Judgement::Fail(SKIP)
         } else if self.passes >= passes_needed {
             Judgement::Pass
-        } else if self.failures >= FAILURES_PER_PASS * self.passes + lead {
+        } else if self.failures >= FAILURES_PER_PASS * self.passes + failures_to_believe {
             Judgement::Fail(self.signature)
         } else if self.passes >= PATIENCE || self.keeps_being_skipped() {
             Judgement::Erratic

@@ -23,7 +23,7 @@ const MAX_STACKED: usize = 6;
 const RESERVATION: &str = ", leaving aside invalid values and rows like those that were skipped";
 
 /// The causes of one failure, and what it takes to tell of them.
-pub(super) struct Story<'r> {
+pub(super) struct EntryText<'r> {
     pub(super) model: &'r Model,
     /// The first gives the message.
     pub(super) causes: &'r [Cause],
@@ -35,7 +35,7 @@ pub(super) struct Story<'r> {
     pub(super) style: Style,
 }
 
-impl Story<'_> {
+impl EntryText<'_> {
     /// When it fails, in one line.
     pub(super) fn title(&self) -> String {
         let first = self.cause_text(&self.causes[0]);

@@ -4,7 +4,7 @@ use ct_core::lean::CollectVec;
 use ct_core::{Cause, Failure, Pattern, Status, ValueId};
 
 use super::Report;
-use super::entry::{Story, conjunction, input_line, schema_text};
+use super::entry::{EntryText, conjunction, input_line, schema_text};
 use super::layout::{count, excerpt, label_text, line};
 use super::replay::Replay;
 use super::style::Style;
@@ -69,8 +69,8 @@ impl Report<'_> {
         let mut entries = Vec::new();
         let mut position = 0;
         for causes in self.failures() {
-            let story = self.story(causes, position, style);
-            entries.push(Entry { title: story.title(), text: story.text(), causes });
+            let entry = self.entry_text(causes, position, style);
+            entries.push(Entry { title: entry.title(), text: entry.text(), causes });
             position += causes.len();
         }
         let text = self.unsteady_text(style);
@@ -86,18 +86,23 @@ impl Report<'_> {
 
     /// Each cause in a few words, as in `size ≥ 3, tls = true`.
     pub fn causes_in_brief(&self) -> Vec<String> {
-        let story = self.story(self.causes(), 0, Style::PLAIN);
+        let entry = self.entry_text(self.causes(), 0, Style::PLAIN);
         let in_brief =
-            |cause: &Cause| format!("{} ({})", story.cause_text(cause), cause.certainty.name());
+            |cause: &Cause| format!("{} ({})", entry.cause_text(cause), cause.certainty.name());
         self.causes().iter().map(in_brief).collect_vec()
     }
 
-    /// The story of `causes`, the first of which is at `position` among all.
-    fn story<'r>(&'r self, causes: &'r [Cause], position: usize, style: Style) -> Story<'r> {
+    /// The text about `causes`, the first of which is at `position` among all.
+    fn entry_text<'r>(
+        &'r self,
+        causes: &'r [Cause],
+        position: usize,
+        style: Style,
+    ) -> EntryText<'r> {
         let has_first_input = |cause: &&Cause| cause.failure.has_input_of(&causes[0].failure);
         let (causes, of_other_inputs) =
             causes.split_at(causes.iter().take_while(has_first_input).count());
-        Story {
+        EntryText {
             model: self.model,
             causes,
             of_other_inputs,

@@ -34,8 +34,8 @@ pub struct Call {
 pub struct Request {
     /// There is at least one.
     pub calls: Vec<Call>,
-    /// If they are being explored, the time after which no more of them begin.
-    pub exploring: Option<Duration>,
+    /// For a batch, as in exploring and shrinking, the time after which no more of them begin.
+    pub batch_time: Option<Duration>,
 }
 
 impl Request {
@@ -45,7 +45,7 @@ impl Request {
             out.words(&call.row);
             out.list(&call.input, |out, code| out.text(code));
         });
-        out.list(self.exploring.as_slice(), |out, time| out.word(time.as_micros()));
+        out.list(self.batch_time.as_slice(), |out, time| out.word(time.as_micros()));
         out.finish()
     }
 
@@ -53,7 +53,7 @@ impl Request {
         let input = &mut Reader::new(text);
         let calls = input
             .list(|input| Some(Call { row: input.words()?, input: input.list(Reader::text)? }))?;
-        Some(Request { calls, exploring: input.words()?.pop().map(Duration::from_micros) })
+        Some(Request { calls, batch_time: input.words()?.pop().map(Duration::from_micros) })
     }
 }
 

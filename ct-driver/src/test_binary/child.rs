@@ -67,7 +67,7 @@ pub fn run_row(
     }
     let request = Request {
         calls: vec![Call { row: job.row.clone(), input: input.to_vec() }],
-        exploring: None,
+        batch_time: None,
     };
     let answer = run_rows(command, test, &request, job.limit)?;
     Ok(Attempt { outcome: answer.last_outcome().clone(), output: answer.output })
@@ -100,7 +100,7 @@ pub fn run_rows(
         Outcome::Fail(Failure { input: told.last_input.clone(), ..failure })
     };
     // A time limit of the user's counts the start too.
-    let is_late = finished.status.is_none() && request.exploring.is_none();
+    let is_late = finished.status.is_none() && request.batch_time.is_none();
     if !told.has_started && !is_late {
         let story = format!("its process {ending} before it reached the test");
         return Err(io::Error::other(with_last_lines(story, &output)));

@@ -23,7 +23,7 @@ pub(crate) fn serve(suite: &'static Suite) {
 fn answer(suite: &'static Suite) -> io::Result<()> {
     let (request, reply) = Reply::open()?;
     let reply = running::PARENT.get_or_init(|| reply);
-    running::IS_EXPLORING.store(request.exploring.is_some(), Ordering::Relaxed);
+    running::IS_EXPLORING.store(request.batch_time.is_some(), Ordering::Relaxed);
     let is_alone = request.calls.len() == 1;
     let test = suite.test_name_for(&request.calls[0].row);
     let start = Instant::now();
@@ -35,7 +35,7 @@ fn answer(suite: &'static Suite) -> io::Result<()> {
         };
         reply.send(&outcome)?;
         // A failure may have poisoned what the rows share.
-        let is_late = request.exploring.is_some_and(|time| start.elapsed() >= time);
+        let is_late = request.batch_time.is_some_and(|time| start.elapsed() >= time);
         if is_late || outcome.failure().is_some() {
             break;
         }

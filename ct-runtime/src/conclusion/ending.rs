@@ -59,7 +59,7 @@ fn text(report: &Report, results: &mut Results) -> String {
     let causes = key_of_causes(report);
     let has_news = !results.reported.contains(&causes)
         || !report.diagnosis().unexplained.is_empty()
-        || !results.complaints.is_empty();
+        || !results.known_bug_failures.is_empty();
     results.reported.push(causes);
     if has_news {
         return report.text(Style::for_stdout()) + "\n";

@@ -13,7 +13,7 @@ use ct_core::{
 use ct_driver::{Driver, Findings, Job, Record, RunLog, System, TimeLimits};
 
 use super::holding::Holding;
-use super::progress::Progress;
+use super::progress::ProgressLine;
 use super::shrink::Shrinker;
 use super::system::{Function, Stopped};
 use crate::body::Refusal;
@@ -250,7 +250,7 @@ impl<'a> InputNarrower<'a> {
         }
         let holding = Holding::new(function);
         let mut driver = Driver::new(&holding, self.limits, log);
-        driver.observe(Progress::new(function.suite.name()));
+        driver.observe(ProgressLine::new(function.suite.name()));
         let mut diagnosis = driver.narrow(function.model, options)?.diagnosis().clone();
         // Other failures have not had their input shrunk.
         diagnosis.causes.retain(|cause| cause.failures().any(|own| own.is_like(&failure)));

@@ -18,7 +18,7 @@ use crate::results::Results;
 use crate::suite::Suite;
 pub(crate) use ending::{Ending, Summary};
 use inputs::InputNarrower;
-use progress::Progress;
+use progress::ProgressLine;
 pub(crate) use publish::{forget_saved_report, keeps_reports, save};
 use system::Function;
 pub(crate) use system::Stopped;
@@ -60,7 +60,7 @@ impl<'m> Narrower<'m> {
         mut budget: Option<&mut Budget>,
     ) -> Examined<'m> {
         let Function { suite, model, .. } = self.function;
-        driver.observe(Progress::new(suite.name()));
+        driver.observe(ProgressLine::new(suite.name()));
         let mut explorer =
             budget.as_mut().and_then(|budget| Explorer::new(suite, model, results, budget));
         let (findings, stop) = match self.alternate(&mut driver, results, explorer.as_mut()) {
@@ -131,8 +131,8 @@ impl<'m> Narrower<'m> {
             options.level = Level::Off;
         }
         let mut findings = self.narrow_rows_or_inputs(driver, results, options)?;
-        for complaint in &results.complaints {
-            findings.add_failure(complaint.clone());
+        for failure in &results.known_bug_failures {
+            findings.add_failure(failure.clone());
         }
         Ok(findings)
     }

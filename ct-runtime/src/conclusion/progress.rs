@@ -12,7 +12,7 @@ const FIRST_AFTER: Duration = Duration::from_secs(1);
 const PERIOD_ON_A_TERMINAL: Duration = Duration::from_millis(100);
 const PERIOD_IN_A_LOG: Duration = Duration::from_secs(10);
 
-pub(super) struct Progress {
+pub(super) struct ProgressLine {
     function: &'static str,
     start: Instant,
     next_after: Duration,
@@ -21,10 +21,10 @@ pub(super) struct Progress {
     width_on_screen: usize,
 }
 
-impl Progress {
+impl ProgressLine {
     pub(super) fn new(function: &'static str) -> Self {
         let start = Instant::now();
-        Progress { function, start, next_after: FIRST_AFTER, reruns: 0, width_on_screen: 0 }
+        ProgressLine { function, start, next_after: FIRST_AFTER, reruns: 0, width_on_screen: 0 }
     }
 
     fn show(&mut self, elapsed: Duration) {
@@ -42,7 +42,7 @@ impl Progress {
     }
 }
 
-impl<E> Observer<E> for Progress {
+impl<E> Observer<E> for ProgressLine {
     fn started(&mut self, _: &Job) {
         // Exploring may have come first.
         if self.reruns == 0 {
@@ -56,7 +56,7 @@ impl<E> Observer<E> for Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressLine {
     fn drop(&mut self) {
         if self.width_on_screen > 0 {
             let _ = write!(stderr(), "{}\r", " ".repeat(self.width_on_screen));

@@ -146,7 +146,7 @@ impl Shrinker<'_> {
         };
         let time = self.limit / TRIES_AT_ONCE as u32;
         let request =
-            Request { calls: inputs.iter().map(call).collect_vec(), exploring: Some(time) };
+            Request { calls: inputs.iter().map(call).collect_vec(), batch_time: Some(time) };
         let answer = child::batch(self.suite, &request, self.limit + time).map_err(|_| GaveUp)?;
         *self.runs += answer.outcomes.len();
         // A leak checker's verdict on several tries says nothing of the last.

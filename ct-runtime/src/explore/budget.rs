@@ -103,7 +103,7 @@ pub(crate) fn setting(suite: &Suite) -> Explore {
     }
 }
 
-/// The same, but off where nobody has asked and it would not go unnoticed.
+/// The same, but off for a slow or flaky function unless the user gave a time.
 pub(crate) fn wanted(suite: &Suite, results: &Results) -> Explore {
     let slow_case = SLOW_CASE * input::count(suite).min(INPUTS_ALLOWED_FOR) as u32;
     let is_slow = results.time_per_case().is_some_and(|time| time > slow_case);

@@ -12,8 +12,8 @@ use crate::child;
 use crate::results::Results;
 use crate::suite::Suite;
 
-/// How often a row must fail alone. A test that flakes one time in ten does so four times running
-/// once in 10,000.
+/// How often a row must fail alone to count. A test that flakes one time in ten does so four times
+/// running once in 10,000.
 const CONFIRMATIONS: usize = 4;
 
 /// Where nobody has asked for it, a row may take so many times as long as a case, and always this long.
@@ -62,7 +62,7 @@ impl Children {
     /// Runs `calls` in one process, until one fails or `time` has passed.
     pub(super) fn run(&mut self, calls: &[Call], time: Duration) -> Result<Answer, Obstacle> {
         let time = if calls.len() == 1 { Duration::ZERO } else { time };
-        let request = Request { calls: calls.to_vec(), exploring: Some(time) };
+        let request = Request { calls: calls.to_vec(), batch_time: Some(time) };
         let answer =
             child::batch(self.suite, &request, time + self.row_limit).map_err(Obstacle::NoChild)?;
         self.runs += answer.outcomes.len();

@@ -16,7 +16,7 @@ use crate::results::Results;
 use crate::suite::Suite;
 
 /// The rows of the first batch. Each later one has so many times as many as the one before got
-/// through, so that few are sent in vain where children die young…
+/// through, so that few rows are sent to a child that ends early…
 const FIRST_BATCH: usize = 64;
 const GROWTH: usize = 4;
 

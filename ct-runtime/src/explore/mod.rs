@@ -26,7 +26,7 @@ use obstacle::Obstacle;
 use shared_cases::{Checked, SharedCases};
 
 /// Why the test `explore` fails, if it does.
-pub(crate) const FAILURE: &str = "a row beyond the cases failed: see the function's report";
+pub(crate) const FAILURE_MESSAGE: &str = "a row beyond the cases failed: see the function's report";
 
 /// The most further rows that are logged if they do not fail. A minute's would fill the memory.
 const MAX_LOGGED: usize = 10_000;

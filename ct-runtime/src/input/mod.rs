@@ -39,7 +39,7 @@ pub(crate) fn of_row(suite: &Suite, row: &[ValueId]) -> Vec<Vec<Pick>> {
     }
     let mut inputs = vec![Vec::new(); count_for(suite, row)];
     for (position, input) in suite.inputs.iter().enumerate() {
-        // Two sequences meet otherwise in each row.
+        // Offset each later sequence, so that rows pair them differently.
         let offset = if position == 0 { 0 } else { random.below(inputs.len()) };
         for (number, picks) in inputs.iter_mut().enumerate() {
             picks.push(match &input.sequence {

@@ -10,7 +10,7 @@ use crate::body::running;
 use crate::conclusion::Summary;
 use crate::explore::Budget;
 use crate::harness::Harness;
-use crate::launch::{FAILURE, LAUNCH, warn};
+use crate::launch::{FAILURE_STATUS, LAUNCH, warn};
 use crate::results::Results;
 use crate::suite::Suite;
 use crate::{replay, session};
@@ -98,5 +98,5 @@ fn divert_standard_output() {
 fn fail() -> ! {
     let _ = std::io::stdout().flush();
     // SAFETY: it ends the process. `exit` may not be called again from its own hook.
-    unsafe { libc::_exit(FAILURE.into()) }
+    unsafe { libc::_exit(FAILURE_STATUS.into()) }
 }

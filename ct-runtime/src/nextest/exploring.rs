@@ -24,7 +24,7 @@ pub(crate) fn explore(suite: &'static Suite, harness: Harness) -> Option<Result<
     let ending = examine(suite, store, harness, Some(&mut Budget::for_function()));
     let has_failed = ending.fails_the_run;
     ending.print();
-    Some(if has_failed { Err(explore::FAILURE) } else { Ok(()) })
+    Some(if has_failed { Err(explore::FAILURE_MESSAGE) } else { Ok(()) })
 }
 
 /// Waits for the cases that are running. Returns whether the function is to be explored.

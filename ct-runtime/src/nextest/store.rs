@@ -126,7 +126,7 @@ fn remove_old_runs(runs: &Path) {
 fn encode(results: &Results) -> String {
     let mut out = Writer::default();
     write_log(&mut out, &results.log);
-    out.list(&results.complaints, |out, complaint| out.text(complaint));
+    out.list(&results.known_bug_failures, |out, failure| out.text(failure));
     out.list(&results.reported, |out, causes| out.text(causes));
     out.word(results.is_testable);
     out.word(results.unlogged);
@@ -169,7 +169,7 @@ fn read_log(input: &mut Reader) -> Option<RunLog> {
 fn read_results(input: &mut Reader) -> Option<Results> {
     Some(Results {
         log: read_log(input)?,
-        complaints: input.list(Reader::text)?,
+        known_bug_failures: input.list(Reader::text)?,
         reported: input.list(Reader::text)?,
         is_testable: input.word()?,
         unlogged: input.word()?,

@@ -13,7 +13,7 @@ use ct_driver::test_binary::{Call, Role, row_text};
 use crate::case::{self, CaseRun};
 use crate::harness::Harness;
 use crate::input;
-use crate::launch::{FAILURE, LAUNCH, say, warn};
+use crate::launch::{FAILURE_STATUS, LAUNCH, say, warn};
 use crate::suite::{self, Suite};
 use request::requested_call;
 
@@ -32,7 +32,7 @@ pub(crate) fn take_over(suite: &'static Suite, harness: Harness) {
         std::process::exit(0);
     }
     say("\ntest result: FAILED. 0 passed; 1 failed\n\n");
-    std::process::exit(FAILURE.into());
+    std::process::exit(FAILURE_STATUS.into());
 }
 
 /// For an ordinary run: runs the row too, if it is one of `suite`. Returns whether that failed.

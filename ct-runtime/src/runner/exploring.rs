@@ -36,7 +36,7 @@ impl Exploring {
             results.is_to_be_explored = true;
             let ending = session::conclude(suite, results, Harness::Runner, &mut self.budget);
             self.endings.push((suite.module, ending));
-            if results.has_further_failure() { Err(explore::FAILURE) } else { Ok(()) }
+            if results.has_further_failure() { Err(explore::FAILURE_MESSAGE) } else { Ok(()) }
         })
     }
 

@@ -19,7 +19,7 @@ use ct_driver::test_binary::Role;
 use crate::conclusion::Summary;
 use crate::explore::Budget;
 use crate::harness::Harness;
-use crate::launch::{FAILURE, LAUNCH, say, warn};
+use crate::launch::{FAILURE_STATUS, LAUNCH, say, warn};
 use crate::suite::{self, Suite};
 use crate::{case, child, replay, session};
 use arguments::Arguments;
@@ -47,12 +47,12 @@ impl Conclusion {
 
     /// What libtest would exit with: 101 after a failure, or else 0.
     pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if self.has_failed() { FAILURE } else { 0 })
+        ExitCode::from(if self.has_failed() { FAILURE_STATUS } else { 0 })
     }
 
     /// Ends the process with the [`exit_code`](Conclusion::exit_code).
     pub fn exit(&self) -> ! {
-        std::process::exit(if self.has_failed() { FAILURE.into() } else { 0 })
+        std::process::exit(if self.has_failed() { FAILURE_STATUS.into() } else { 0 })
     }
 }
 
@@ -154,5 +154,5 @@ fn serve(suites: &[&'static Suite]) -> ! {
             }
         }
     }
-    std::process::exit(FAILURE.into())
+    std::process::exit(FAILURE_STATUS.into())
 }

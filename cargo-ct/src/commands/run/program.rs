@@ -15,7 +15,7 @@ use crate::cli::RunArgs;
 use crate::formats::model::ModelFile;
 use crate::message::{printable, warn};
 use crate::output::console::Label;
-use crate::signature::Complaint;
+use crate::signature::ErrorOutput;
 
 /// Has the path of the run's folder.
 const FOLDER_VARIABLE: &str = "CT_DIR";
@@ -76,12 +76,12 @@ impl<'a> Program<'a> {
         let [stdout, stderr] = plain_output(finished);
         let mut signature = vec![finished.ending()];
         let mut message = vec![format!("the command {}", finished.ending())];
-        for complaint in Complaint::of_streams(&stdout, &stderr) {
+        for output in ErrorOutput::of_streams(&stdout, &stderr) {
             // What it had printed when its time was up is a matter of chance.
             if kind != Kind::Timeout {
-                signature.push(complaint.signature(values.iter().copied()));
+                signature.push(output.signature(values.iter().copied()));
             }
-            message.push(complaint.excerpt().join("\n").trim_matches('\n').to_owned());
+            message.push(output.excerpt().join("\n").trim_matches('\n').to_owned());
         }
         signature.retain(|words| !words.is_empty());
         Outcome::fail(kind, signature.join(" "), message.join("\n").trim_end())

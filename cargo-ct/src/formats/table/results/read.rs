@@ -18,7 +18,7 @@ use crate::formats::table::lookup::Lookup;
 use crate::formats::table::read::Table;
 use crate::kind;
 use crate::message::warn;
-use crate::signature::Complaint;
+use crate::signature::ErrorOutput;
 
 /// The runs in some results tables, of which there must be one at least.
 pub(crate) fn read_results(paths: &[PathBuf], lookup: &Lookup) -> Result<Vec<Record>> {
@@ -107,7 +107,7 @@ impl Table<'_> {
         let message = cell(line, columns.message).replace(LINE_BREAK, "\n");
         let labels = self.lookup.model.labels(row).map(|(_, label)| label);
         let signature = match cell(line, columns.signature) {
-            "" => Complaint::new(&message).signature(labels),
+            "" => ErrorOutput::new(&message).signature(labels),
             stated => stated.to_owned(),
         };
         Outcome::fail(kind, signature, message)

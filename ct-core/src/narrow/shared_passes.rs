@@ -9,19 +9,19 @@ use crate::Row;
 
 /// The rows among `passed` that lie in a fault and have yet to be run alone. There are none once
 /// several have failed there, since the shared process was then at fault.
-pub(super) fn objections<'p>(known: &Knowledge, passed: &'p [Row]) -> Vec<&'p Row> {
+pub(super) fn rows_to_recheck<'p>(known: &Knowledge, passed: &'p [Row]) -> Vec<&'p Row> {
     let faults = known.theory.faults();
-    let mut objections = Vec::new();
+    let mut rows = Vec::new();
     let mut overruled = 0;
     for row in passed {
         if !faults.iter().any(|fault| fault.cube.contains(row)) {
             continue;
         }
         match known.evidence.get(row) {
-            None => objections.push(row),
+            None => rows.push(row),
             Some(trial) if trial.failures > 0 => overruled += 1,
             Some(_) => {}
         }
     }
-    if overruled >= REPRODUCTIONS { Vec::new() } else { objections }
+    if overruled >= REPRODUCTIONS { Vec::new() } else { rows }
 }
