@@ -9,7 +9,8 @@ use ct_driver::{Attempt, Job, Record};
 
 use crate::body::Refusal;
 use crate::harness::Harness;
-use crate::launch::{LAUNCH, say, warn};
+use crate::launch::LAUNCH;
+use crate::output::{say, warn};
 use crate::suite::{Case, Suite};
 use crate::{body, child, folder, nextest, session};
 
@@ -116,7 +117,6 @@ impl CaseRun {
 
 /// Tells `cargo ct` what it needs in order to run the rows of `suite`.
 pub(crate) fn describe(suite: &Suite) {
-    let (file, first_line, last_line) = suite.source;
     let cases = suite.array().iter().map(|case| (suite.test_name(case), case.row.to_vec()));
     let description = Description {
         name: suite.name().into(),
@@ -124,8 +124,8 @@ pub(crate) fn describe(suite: &Suite) {
         cases: cases.collect_vec(),
         is_ignored: suite.is_ignored(),
         timeout: suite.timeout(),
-        file: file.into(),
-        lines: first_line..=last_line,
+        file: suite.file.into(),
+        lines: suite.lines.clone(),
     };
     say(&description.encode());
 }

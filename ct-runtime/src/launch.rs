@@ -1,7 +1,6 @@
 //! How this process was started, before any test could change that. Children start the same way.
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
@@ -160,21 +159,4 @@ impl Launch {
         let Some(name) = self.variable("CT_NARROW") else { return Ok(None) };
         name.parse().map(Some).map_err(|why| format!("CT_NARROW: {why}"))
     }
-}
-
-/// Prints text for people, past libtest's capture, and where it breaks no machine's format.
-pub(crate) fn say(text: &str) {
-    let _ = if LAUNCH.has_machine_format() {
-        std::io::stderr().write_all(text.as_bytes())
-    } else {
-        std::io::stdout().write_all(text.as_bytes())
-    };
-}
-
-/// The status with which libtest says that tests failed.
-pub(crate) const FAILURE_STATUS: u8 = 101;
-
-/// Prints a line on standard error, past libtest's capture.
-pub(crate) fn warn(line: &str) {
-    let _ = writeln!(std::io::stderr(), "ct: {line}");
 }

@@ -33,6 +33,7 @@ mod launch;
 mod libtest;
 mod lineage;
 mod nextest;
+mod output;
 mod replay;
 mod replay_command;
 mod results;

@@ -22,8 +22,10 @@ pub struct Suite {
     pub body: Body,
     /// How to build it again.
     pub origin: Origin,
-    /// Its file, and its first and last line.
-    pub source: (&'static str, usize, usize),
+    /// The file that it is in.
+    pub file: &'static str,
+    /// Its lines there.
+    pub lines: RangeInclusive<usize>,
     /// Its options.
     pub settings: Settings,
 }
@@ -145,7 +147,8 @@ impl Suite {
         caveat: None,
         body: Body::Wrapped(&[]),
         origin: Origin { package: "", package_dir: "", subcommand: "", target: &[], build: &[] },
-        source: ("", 0, 0),
+        file: "",
+        lines: 0..=0,
         settings: Settings {
             isolate: false,
             timeout_ms: None,

@@ -30,6 +30,29 @@ const STEP_OVERHEAD: u64 = 200;
 const MAX_WORK: u64 = 240_000_000;
 const MAX_FRUGAL_WORK: u64 = 40_000_000;
 
+/// Search takes up to this much off a greedy array, and much less off a constructed one.
+const SEARCH_GAIN_PERCENT: usize = 20;
+
+/// A search gives up once one part in so many of its steps has gone by without a row being removed.
+const PATIENCE_DIVISOR: u64 = 3;
+
+/// A search within a construction may do so many times the work of the main one, but only one part in
+/// so many of the most work, since there may be several.
+const CONSTRUCTION_FACTOR: u64 = 4;
+const CONSTRUCTION_DIVISOR: u64 = 4;
+
+/// A core with this many of the tuples is large, and any saving on it is worth the whole budget.
+const LARGE_CORE_PERCENT: u128 = 60;
+
+/// A core with fewer than this is small, and is only tried if it could give an optimal array.
+const SMALL_CORE_PERCENT: u128 = 20;
+
+/// A core between those must save more than search would, with one part in so many of the budget.
+const MEDIUM_CORE_DIVISOR: u64 = 8;
+
+/// The array of a small core must have so many thirds of the rows, or IPOG has too much to add.
+const SMALL_CORE_LEAST_THIRDS: usize = 2;
+
 /// An array for `part` that starts with one row for each of `included`, and a lower bound on its size.
 pub(super) fn cover(
     part: &mut Part,
@@ -60,8 +83,8 @@ pub(super) fn cover(
         )
     };
     let Some(constructed) = constructed else { return (shrink(greedy), lower_bound) };
-    // Search takes up to a fifth off a greedy array, and much less off a constructed one.
-    if constructed.len() > lower_bound && constructed.len() * 5 > greedy.len() * 4 {
+    let may_search_win = constructed.len() * 100 > greedy.len() * (100 - SEARCH_GAIN_PERCENT);
+    if constructed.len() > lower_bound && may_search_win {
         let searched = shrink(greedy);
         if searched.len() < constructed.len() {
             return (searched, lower_bound);
@@ -93,8 +116,9 @@ impl Budget {
         let effort = u64::from(generator.effort);
         Budget {
             search: search * effort,
-            patience: search.min(step * steps / 3) * effort,
-            construction: (search * 4).min(ceiling / 4) * effort,
+            patience: search.min(step * steps / PATIENCE_DIVISOR) * effort,
+            construction: (search * CONSTRUCTION_FACTOR).min(ceiling / CONSTRUCTION_DIVISOR)
+                * effort,
         }
     }
 }
@@ -131,7 +155,9 @@ fn extend(part: &mut Part, included: &[Schema], rows: usize, rng: &mut Rng) -> O
         let values = (0..part.order.len()).map(|factor| schema.value(factor));
         extended.push(values.collect::<Option<Row>>()?);
     }
-    extended.first()?;
+    if extended.is_empty() {
+        return None;
+    }
     let mut missing = part.missing(&extended, MAX_LISTED)?;
     while !missing.is_empty() && extended.len() < rows {
         let like = extended[rng.below(extended.len())].clone();
@@ -168,13 +194,16 @@ fn construct(
         let percent = tuple_count(levels[..core].iter().copied(), strength) * 100
             / tuple_count(levels.iter().copied(), strength);
         let (below, work) = match percent {
-            60.. => (rows, budget.construction),
-            20.. => (rows * 4 / 5, budget.construction / 8),
+            LARGE_CORE_PERCENT.. => (rows, budget.construction),
+            SMALL_CORE_PERCENT.. => (
+                rows * (100 - SEARCH_GAIN_PERCENT) / 100,
+                budget.construction / MEDIUM_CORE_DIVISOR,
+            ),
             _ => (rows.min(lower_bound + 1), 0),
         };
         let wanted = Uniform { factors: core, values: levels[0], strength };
         let Some(array) = wanted.construct_for(job, below, work) else { continue };
-        if percent < 20 && array.len() * 3 < rows * 2 {
+        if percent < SMALL_CORE_PERCENT && array.len() * 3 < rows * SMALL_CORE_LEAST_THIRDS {
             continue;
         }
         let mut start = included.to_vec();

@@ -220,7 +220,12 @@ fn arrange(model: &Model, mut given: Vec<Row>, mut others: Vec<Row>) -> Vec<Row>
     // A map, since that is compiled anyway.
     let mut seen = BTreeMap::new();
     for rows in [&mut given, &mut others] {
-        rows.retain(|row| seen.insert(row.clone(), 0usize).is_none());
+        for row in std::mem::take(rows) {
+            let is_new = seen.insert(row.clone(), 0usize).is_none();
+            if is_new {
+                rows.push(row);
+            }
+        }
     }
     let fixed = given.len();
     let mut rows = given;

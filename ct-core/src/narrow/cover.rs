@@ -118,9 +118,16 @@ impl<'k> Bug<'k> {
             return None;
         }
         let sides = self.envelope.sides();
-        let mut narrow = rng.permutation(sides.len());
-        narrow.retain(|&at| own.side(sides[at].factor).is_some());
-        narrow.retain(|&at| !draft.widen(at, sides[at].clone()));
+        let mut narrow = Vec::new();
+        for at in rng.permutation(sides.len()) {
+            if own.side(sides[at].factor).is_none() {
+                continue;
+            }
+            let has_widened = draft.widen(at, sides[at].clone());
+            if !has_widened {
+                narrow.push(at);
+            }
+        }
         for at in narrow {
             let mut thresholds = self.thresholds(&sides[at], seed);
             thresholds.swap(0, rng.below(2));

@@ -130,7 +130,9 @@ fn all_causes(known: &mut Knowledge, ceiling: Certainty) -> Vec<Cause> {
         }
         match causes::cause(known, hypothesis, ceiling) {
             Some(cause) => causes.push(cause),
-            None => drop(known.theory.remove(at, &known.evidence)),
+            None => {
+                known.theory.remove(at, &known.evidence);
+            }
         }
     }
     // A check that gave up took its rows to be impossible.

@@ -117,7 +117,9 @@ impl Narrowing {
             return;
         }
         match self.running.iter().position(|running| running == row) {
-            Some(at) => drop(self.running.swap_remove(at)),
+            Some(at) => {
+                self.running.swap_remove(at);
+            }
             None => self.agenda.reconsider(),
         }
         let known = &mut self.known;

@@ -41,7 +41,10 @@ pub(super) fn items(test: &Test, names: &[String]) -> Result<TokenStream> {
             caveat: #caveat,
             body: #body,
             origin: #origin,
-            source: (::core::file!(), #first_line, #last_line),
+            file: ::core::file!(),
+            // A function that a macro has put together may end above its start, and clippy
+            // denies such a `..=`.
+            lines: ::core::ops::RangeInclusive::new(#first_line, #last_line),
             settings: #settings,
         };
         #private::submit!(#private::Registration(&__CT_SUITE));

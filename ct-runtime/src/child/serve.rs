@@ -10,7 +10,7 @@ use ct_driver::task;
 use ct_driver::test_binary::{Call, Reply};
 
 use crate::body::{self, running};
-use crate::launch::warn;
+use crate::output::warn;
 use crate::suite::Suite;
 
 /// Runs the rows, and tells the parent. The process must then end as it would after any test.
@@ -47,7 +47,10 @@ fn answer(suite: &'static Suite) -> io::Result<()> {
 fn on_a_fresh_thread(suite: &'static Suite, call: Call, name: &str) -> io::Result<Outcome> {
     let outcome = Arc::new(OnceLock::new());
     let slot = Arc::clone(&outcome);
-    let work = move || drop(slot.set(body::execute(suite, &call.row, &call.input)));
+    let work = move || {
+        let outcome = body::execute(suite, &call.row, &call.input);
+        let _ = slot.set(outcome);
+    };
     // Joining waits for the thread's destructors too.
     let _ = task::spawn(name, Box::new(work))?.join();
     Ok(outcome.get().cloned().unwrap_or(Outcome::Unresolved))

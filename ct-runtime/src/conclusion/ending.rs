@@ -5,7 +5,8 @@ use ct_core::{Cause, Status};
 use ct_driver::{Reach, Report, Style, count};
 
 use super::Examined;
-use crate::launch::{LAUNCH, say, warn};
+use crate::launch::LAUNCH;
+use crate::output::{say, warn};
 use crate::results::Results;
 use crate::suite::Suite;
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use ct_core::Status;
 use ct_driver::{Report, replace_file};
 
-use crate::launch::{LAUNCH, warn};
+use crate::launch::LAUNCH;
+use crate::output::warn;
 use crate::suite::Suite;
 
 /// Whether reports are to be saved.

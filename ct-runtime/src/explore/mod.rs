@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use ct_core::{Cause, Model, Outcome, Row, Run};
 use ct_driver::{Reach, Record, RunLog};
 
-use crate::launch::warn;
+use crate::output::warn;
 use crate::results::Results;
 use crate::suite::Suite;
 use budget::{Allowance, LONE_ROW};

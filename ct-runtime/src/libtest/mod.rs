@@ -9,7 +9,8 @@ use ct_driver::test_binary::Role;
 
 use crate::explore::{self, Budget};
 use crate::harness::Harness;
-use crate::launch::{LAUNCH, warn};
+use crate::launch::LAUNCH;
+use crate::output::warn;
 use crate::suite::{Case, Explore, Suite};
 use crate::{case, child, nextest, replay, session};
 

@@ -7,7 +7,7 @@ use ct_driver::{Observer, Record};
 
 use super::store::Store;
 use crate::conclusion::{self, Narrower};
-use crate::launch::warn;
+use crate::output::warn;
 use crate::results::Results;
 use crate::suite::Suite;
 

@@ -13,6 +13,7 @@ use std::fs::File;
 
 use ct_core::lean::CollectVec;
 use ct_core::{Status, ValueId};
+use ct_driver::Report;
 use ct_driver::process::defer_termination;
 
 use crate::conclusion::{self, Ending, Narrower};
@@ -68,30 +69,16 @@ fn examine(
     let _turn = store.wait_for_turn();
     let mut all = store.read();
     let is_exploring = budget.is_some();
-    let held_before = all.held.len();
-    let reruns_before = all.unlogged_reruns;
+    let before = Counts { held: all.held.len(), unlogged_reruns: all.unlogged_reruns };
     let model = suite.model();
     let narrower = Narrower::new(suite, &model, harness);
     let mut driver = narrower.driver(&all);
     driver.observe(Checkpoints::new(suite, &narrower, &mut store));
     let mut examined = narrower.examine(driver, &mut all, budget);
-    let unshared = all.log.explored().filter(|record| !is_shared(record)).count();
-    let unlogged = examined.explored.unlogged + unshared;
-    let held = all.held[held_before..].to_vec();
-    store.add(Results {
-        unlogged,
-        held,
-        unlogged_reruns: all.unlogged_reruns - reruns_before,
-        ..Results::default()
-    });
+    share_new_results(&mut store, &all, &before, examined.explored.unlogged);
 
     if let Some(report) = &mut examined.report {
-        let lock = store.lock_saved_report();
-        conclusion::save(suite, report);
-        drop(lock);
-        if store.read().log.cases().count() > all.log.cases().count() {
-            save_so_far(suite, &store, &narrower);
-        }
+        save_report(suite, &store, &narrower, &all, report);
         if !all.is_complete(suite) {
             report.coverage = None;
             let cases = suite.array().len();
@@ -105,4 +92,38 @@ fn examine(
     ending.fails_the_run |= is_exploring && all.has_further_failure();
     store.add(Results { reported: all.reported.pop().collect_vec(), ..Results::default() });
     ending
+}
+
+/// How much some [`Results`] had of what examining adds to them.
+struct Counts {
+    held: usize,
+    unlogged_reruns: usize,
+}
+
+/// Adds to `store` what `all` has gained since `before`, beyond the runs that [`Checkpoints`] shared.
+/// Exploring has made so many `unlogged` runs besides.
+fn share_new_results(store: &mut Store, all: &Results, before: &Counts, unlogged: usize) {
+    let unshared = all.log.explored().filter(|record| !is_shared(record)).count();
+    store.add(Results {
+        unlogged: unlogged + unshared,
+        held: all.held[before.held..].to_vec(),
+        unlogged_reruns: all.unlogged_reruns - before.unlogged_reruns,
+        ..Results::default()
+    });
+}
+
+/// Saves the `report` on `all`, and then a newer one if more cases have ended meanwhile.
+fn save_report(
+    suite: &'static Suite,
+    store: &Store,
+    narrower: &Narrower,
+    all: &Results,
+    report: &Report,
+) {
+    let lock = store.lock_saved_report();
+    conclusion::save(suite, report);
+    drop(lock);
+    if store.read().log.cases().count() > all.log.cases().count() {
+        save_so_far(suite, store, narrower);
+    }
 }

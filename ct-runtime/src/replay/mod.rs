@@ -13,7 +13,8 @@ use ct_driver::test_binary::{Call, Role, row_text};
 use crate::case::{self, CaseRun};
 use crate::harness::Harness;
 use crate::input;
-use crate::launch::{FAILURE_STATUS, LAUNCH, say, warn};
+use crate::launch::LAUNCH;
+use crate::output::{FAILURE_STATUS, say, warn};
 use crate::suite::{self, Suite};
 use request::requested_call;
 

@@ -5,7 +5,7 @@ use ct_core::Outcome;
 use super::arguments::Arguments;
 use crate::case;
 use crate::harness::Harness;
-use crate::launch::say;
+use crate::output::say;
 use crate::suite::{Case, Suite};
 
 /// How a test ended.

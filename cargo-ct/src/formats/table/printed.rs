@@ -18,7 +18,9 @@ pub(super) fn json_lines(text: &str) -> Option<Vec<Line>> {
     for row in rows {
         headings.extend(row.as_object()?.keys().map(|key| (key.clone(), Value::Null)));
     }
-    headings.keys().next()?;
+    if headings.is_empty() {
+        return None;
+    }
     let mut lines = vec![Line { number: 0, cells: headings.keys().collect() }];
     for (number, row) in (1..).zip(rows) {
         let cells = headings.keys().map(|key| match &row[key] {

@@ -127,7 +127,9 @@ pub(super) fn combine(
             Err(Undefined::DivisionByZero) => {
                 divisions_by_zero.push([left.when.clone(), right.when.clone()]);
             }
-            Err(Undefined::Mistake(why)) => drop(mistake.get_or_insert(why)),
+            Err(Undefined::Mistake(why)) => {
+                mistake.get_or_insert(why);
+            }
         }
         None
     });

@@ -54,8 +54,10 @@ pub(super) struct Scanner {
     macros: HashMap<String, Rc<[Definition]>>,
     /// Those that this walk has met.
     definitions: HashMap<String, Vec<Definition>>,
-    /// The files, and the macros that are no wrappers, that this walk has read under a predicate.
-    visited: HashSet<(PathBuf, Rc<Predicate>)>,
+    /// The files that this walk has read under a predicate.
+    visited_files: HashSet<(PathBuf, Rc<Predicate>)>,
+    /// The same for the macros that are no wrappers, by name.
+    visited_macros: HashSet<(String, Rc<Predicate>)>,
     pieces: Vec<Piece>,
 }
 
@@ -75,15 +77,17 @@ impl Scanner {
     }
 
     fn walk(&mut self, root: &Path, scope: &Scope) -> Vec<Piece> {
-        self.visited.clear();
+        self.visited_files.clear();
+        self.visited_macros.clear();
         self.file(root, scope);
         self.macros = self.definitions.drain().map(|(name, all)| (name, all.into())).collect();
         std::mem::take(&mut self.pieces)
     }
 
     fn file(&mut self, path: &Path, scope: &Scope) {
-        let is_new =
-            self.visited.insert((path.canonicalize().unwrap_or_default(), scope.when.clone()));
+        let is_new = self
+            .visited_files
+            .insert((path.canonicalize().unwrap_or_default(), scope.when.clone()));
         if is_new {
             let tokens = self.files.tokens(path);
             self.piece(&tokens, scope);
@@ -228,7 +232,7 @@ impl Scanner {
             if let Some(expansion) = definition.rules.iter().find_map(|rule| rule.wrap(input)) {
                 self.code(&expansion, &inner);
                 is_input_read = true;
-            } else if self.visited.insert((PathBuf::from(&name), inner.when.clone())) {
+            } else if self.visited_macros.insert((name.clone(), inner.when.clone())) {
                 for rule in &definition.rules {
                     self.code(&rule.body, &inner);
                 }
