@@ -60,7 +60,10 @@ pub(crate) enum Command {
     /// For each cause in `#[combinatorial]` tests, rank the lines of source that may be at fault
     Suspects(SuspectsArgs),
     /// Print a script that completes `cargo-ct` in a shell
-    Completions { shell: Shell },
+    Completions {
+        /// The shell that the script is for
+        shell: Shell,
+    },
 }
 
 /// Reads the arguments, or exits with a message.

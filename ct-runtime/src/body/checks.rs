@@ -44,24 +44,28 @@ impl<T: Clone> Value<'_, T> {
 }
 
 /// The methods of [`Value`] for a type without the trait.
-#[expect(missing_docs, reason = "each is described on `Value`")]
 pub trait AnyValue<'a, T> {
+    /// False: its type has no `==`.
     fn has_equality(&self) -> bool {
         false
     }
 
+    /// False, since there is no `==` to ask.
     fn equals(&self, _operand: T) -> bool {
         false
     }
 
+    /// `None`: whether the two are equal is unknown.
     fn equality(&self, _other: &T) -> Option<bool> {
         None
     }
 
+    /// `None`: how the two are ordered is unknown.
     fn order(&self, _other: &T) -> Option<Option<Ordering>> {
         None
     }
 
+    /// A reference, since its type has no `Clone`.
     fn copied(&self) -> &'a T;
 }
 

@@ -15,6 +15,7 @@ use crate::formats::github;
 pub(crate) enum Format {
     /// Tab-separated, as PICT prints it
     Tsv,
+    /// Comma-separated
     Csv,
     /// An array of objects
     Json,
