@@ -13,6 +13,9 @@ use crate::{Choice, FactorId, Row, Schema, ValueId};
 /// No more goals than this are listed at once. They would take more reruns than anyone allows.
 const MAX_GOALS: usize = 4_000;
 
+/// With more goals than this, the reruns may run out before the last, so their order matters.
+const MANY_GOALS: usize = 500;
+
 /// How far from the cubes rows are looked for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reach {
@@ -41,6 +44,10 @@ pub(super) fn sweep(
             goals.add_corners(fault);
             goals.add_double_changes(fault);
         }
+    }
+    if goals.cubes.len() > MANY_GOALS {
+        // The last go first.
+        goals.cubes.append(&mut goals.untried);
     }
     let tuples = match reach {
         Reach::Near => masked_tuples(known, requirements, part),
@@ -76,11 +83,13 @@ fn masked_tuples(known: &Knowledge, requirements: &mut Requirements, part: usize
 struct Goals<'k> {
     known: &'k Knowledge,
     cubes: Vec<Cube>,
+    /// One for each value outside a fault that no row has had beside it. The fault may well have those too.
+    untried: Vec<Cube>,
 }
 
 impl<'k> Goals<'k> {
     fn new(known: &'k Knowledge) -> Self {
-        Goals { known, cubes: Vec::new() }
+        Goals { known, cubes: Vec::new(), untried: Vec::new() }
     }
 
     fn is_full(&self) -> bool {
@@ -130,13 +139,15 @@ impl<'k> Goals<'k> {
             for value in self.known.values_outside(side) {
                 let outer = Choice { factor: side.factor, value };
                 let rows = &beside[usize::from(value)];
-                if others.is_empty() && rows.is_empty() {
-                    self.cubes.push(self.changed(cube, &[outer]));
+                if rows.is_empty() {
+                    let goal = self.changed(cube, &[outer]);
+                    let goals = if others.is_empty() { &mut self.cubes } else { &mut self.untried };
+                    goals.push(goal);
                 }
                 for other in &others {
                     for value in unseen_values(other, rows) {
                         if self.is_full() {
-                            return;
+                            break;
                         }
                         let inner = Choice { factor: other.factor, value };
                         self.cubes.push(self.changed(cube, &[outer, inner]));

@@ -124,3 +124,26 @@ fn a_box_leaves_out_the_values_that_fail_without_it() {
         assert!(diagnosis.causes.iter().all(|cause| cause.schemas().len() == 1), "seed {seed}");
     }
 }
+
+#[test]
+fn a_wide_box_gets_all_its_values_before_the_reruns_run_out() {
+    let model = Model::with_levels(&[40, 40, 3]);
+    let fails = |row: &Row| row[0] >= 20 && row[1] < 20 && row[2] == 1;
+    let mut narrowing =
+        Narrowing::new(&model, Options { reruns: 80, ..Options::default() }).unwrap();
+    for first in 0..40 {
+        for second in 0..40 {
+            // No case shows that the bug has this value.
+            let third = if second == 1 { 0 } else { (first + second) % 3 };
+            let row = vec![first, second, third];
+            narrowing.tell(&row, fails_if(fails(&row)), Run::Case);
+        }
+    }
+    while let Some(row) = narrowing.ask() {
+        narrowing.tell(&row, fails_if(fails(&row)), Run::Rerun);
+    }
+    let causes = narrowing.diagnosis().causes;
+    for row in valid_rows(&model) {
+        assert_eq!(causes.iter().any(|cause| cause.is_in(&row)), fails(&row), "{row:?}");
+    }
+}
